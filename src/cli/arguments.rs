@@ -1,0 +1,167 @@
+//! Arguments that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Args;
+use dair::catalogue::{Catalogue, Entry};
+use dair::corpus::Corpus;
+use dair::extract::Options;
+use dair::metadata::{Basis, Filter, Metadata, Scheme};
+use dair::ngram::{Method, Settings};
+use dair::rules::Rules;
+use dair::text::{Encoding, encoding_named};
+
+use super::{Context, WrongCall};
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub struct Reading {
+    /// Take files as they stand, with any markup and licence
+    #[arg(long)]
+    raw: bool,
+    /// The files' encoding, where detection gets it wrong
+    #[arg(long, value_name = "NAME", value_parser = encoding_named)]
+    encoding: Option<&'static Encoding>,
+    /// The texts' language: it chooses the section of the rules, and the passages kept from TEI
+    #[arg(long, value_name = "CODE")]
+    pub language: Option<String>,
+    /// In TEI, take regularised and corrected readings instead of the original ones
+    #[arg(long, alias = "regularized")]
+    regularised: bool,
+    /// In TEI, leave out stage directions
+    #[arg(long)]
+    no_stage: bool,
+}
+
+impl Reading {
+    pub fn options(&self) -> Options {
+        Options {
+            raw: self.raw,
+            encoding: self.encoding,
+            regularised: self.regularised,
+            no_stage: self.no_stage,
+            language: self.language.clone(),
+        }
+    }
+
+    /// A stored split, or else a split folder.
+    pub fn corpus(&self, context: &Context, name: Option<&str>, folder: Option<&Path>) -> Result<Corpus> {
+        if let Some(folder) = folder {
+            return Ok(dair::files::read_split(folder, &self.options(), context.console)?);
+        }
+        if (Options { language: None, ..self.options() }) != Options::default() {
+            return Err(WrongCall(
+                "catalogued texts were read when they were added; give --raw and the like to `dair add`, or use --dir"
+                    .to_owned(),
+            )
+            .into());
+        }
+        let catalogue = context.open()?;
+        let mut corpus = catalogue.corpus(&catalogue.split(name.unwrap_or_default())?)?;
+        if let Some(language) = &self.language {
+            // Texts from a catalogue keep their own language.
+            let texts = corpus.groups.iter_mut().flat_map(|group| group.parts.iter_mut().flatten());
+            texts
+                .filter(|text| text.metadata.get("language").is_none())
+                .try_for_each(|text| text.metadata.set("language", language, Basis::Correction, "--language"))?;
+        }
+        Ok(corpus)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Measuring")]
+pub struct Measuring {
+    /// How counts become probabilities
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    method: Method,
+    /// The n of the character n-grams, from 1 to 12 [default: 7]
+    #[arg(long, value_name = "N")]
+    order: Option<usize>,
+    /// The weight of each order, lowest first [default: the papers']
+    #[arg(long, value_name = "W,W,…", value_delimiter = ',')]
+    weights: Option<Vec<f64>>,
+    /// Rule files to apply first, such as `common`; several are separated by commas
+    #[arg(long)]
+    pub rules: Option<String>,
+}
+
+impl Measuring {
+    pub fn settings(&self) -> Result<Settings> {
+        Ok(Settings::new(self.method, self.order, self.weights.clone()).map_err(WrongCall::from)?)
+    }
+}
+
+pub fn load_rules(names: Option<&str>) -> Result<Option<Rules>> {
+    Ok(names.map(|names| Rules::load(names, Path::new(""))).transpose()?)
+}
+
+#[derive(Args)]
+pub struct Periods {
+    /// The period scheme: carvalho, centuries, half-centuries, or a file [default: the last study's, or carvalho]
+    #[arg(long, value_name = "SCHEME")]
+    periods: Option<String>,
+    /// The field that dates a text [default: year]
+    #[arg(long, value_name = "FIELD")]
+    date_by: Option<String>,
+}
+
+impl Periods {
+    pub fn scheme(&self, catalogue: Option<&Catalogue>) -> Result<Scheme> {
+        let scheme = match &self.periods {
+            Some(name) => Scheme::load(name, Path::new(""))?,
+            None => catalogue.map(Catalogue::scheme).transpose()?.unwrap_or_default(),
+        };
+        Ok(match &self.date_by {
+            Some(field) => scheme.dated_by(field),
+            None => scheme,
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Selection {
+    /// Only texts that pass this filter, such as language=pt, genre!=fiction or year=1800-1900
+    #[arg(long = "where", value_name = "FIELD=VALUE")]
+    pub filters: Vec<Filter>,
+    #[command(flatten)]
+    pub periods: Periods,
+}
+
+impl Selection {
+    /// The catalogued texts that pass the filters and, if any are `named`, are among those.
+    pub fn select(&self, catalogue: &Catalogue, named: &[String]) -> Result<(Vec<Entry>, Scheme)> {
+        let (mut entries, scheme) = (catalogue.entries()?, self.periods.scheme(Some(catalogue))?);
+        self.filters.iter().try_for_each(|filter| Entry::check_field(&entries, filter.field()))?;
+        let ids = named
+            .iter()
+            .map(|name| Ok(Entry::find(&entries, name)?.id))
+            .collect::<Result<std::collections::BTreeSet<_>>>()?;
+        entries.retain(|entry| (named.is_empty() || ids.contains(&entry.id)) && entry.passes(&self.filters, &scheme));
+        Ok((entries, scheme))
+    }
+}
+
+/// `FIELD=VALUE` pairs as metadata.
+pub fn assignments(pairs: &[String], basis: Basis, evidence: &str) -> Result<Metadata, WrongCall> {
+    let mut metadata = Metadata::default();
+    for pair in pairs {
+        let (field, value) = pair
+            .split_once('=')
+            .ok_or_else(|| WrongCall(format!("`{pair}` should be FIELD=VALUE, such as year=1850")))?;
+        metadata.set(field, value, basis, evidence)?;
+    }
+    Ok(metadata)
+}
+
+/// Where texts come from, for commands that work with or without a catalogue.
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct SplitOrFolder {
+    /// A stored split
+    pub name: Option<String>,
+    /// A folder with train/GROUP/*.txt and test/GROUP/*.txt, or train/GROUP.txt and test/GROUP.txt
+    #[arg(long)]
+    pub dir: Option<PathBuf>,
+}

@@ -1,0 +1,136 @@
+//! Texts in groups, ready to be measured or written out.
+
+use crate::Result;
+use crate::error::refuse;
+use crate::metadata::Metadata;
+use crate::text::is_letter;
+
+/// A text in hand.
+#[derive(Clone, Debug, Default)]
+pub struct Text {
+    /// What messages call it: a path, or its name in the catalogue.
+    pub name: String,
+    /// The running text.
+    pub body: String,
+    /// What is known about it.
+    pub metadata: Metadata,
+}
+
+/// The role of a text in a split.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    /// Models learn from it.
+    Train,
+    /// It tells training when to stop.
+    Valid,
+    /// Models are scored on it.
+    Test,
+}
+
+impl Part {
+    /// Every part, in the order of its index.
+    pub const ALL: [Self; 3] = [Self::Train, Self::Valid, Self::Test];
+
+    /// The part's name, which is also its folder's.
+    pub fn name(self) -> &'static str {
+        ["train", "valid", "test"][self as usize]
+    }
+
+    /// The part with this name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|part| part.name().eq_ignore_ascii_case(name))
+    }
+}
+
+/// What a group is called, and where it stands in a study's design.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Label {
+    /// The group's name, such as `pt_XIX-1`.
+    pub name: String,
+    /// What it shares with groups of other periods, such as its language.
+    pub series: String,
+    /// Its period, if the groups are divided by period.
+    pub period: Option<String>,
+}
+
+impl Label {
+    /// The label of one period of a series. Either may be absent.
+    pub fn new(series: String, period: Option<String>) -> Self {
+        let name = match (series.as_str(), &period) {
+            ("", None) => "all".to_owned(),
+            ("", Some(period)) => period.clone(),
+            (series, None) => series.to_owned(),
+            (series, Some(period)) => format!("{series}_{period}"),
+        };
+        Self { name, series, period }
+    }
+
+    /// The label of a group known only by name: `pt_XIX-1` is the period XIX-1 of the series pt.
+    pub fn named(name: &str) -> Self {
+        let (series, period) =
+            name.rsplit_once('_').filter(|(series, _)| series.contains(is_letter)).unwrap_or(("", name));
+        Self::new(series.to_owned(), Some(period.to_owned()))
+    }
+}
+
+/// The texts of one period, language or other grouping.
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    /// What it is called.
+    pub label: Label,
+    /// Its texts, indexed by [`Part`].
+    pub parts: [Vec<Text>; 3],
+}
+
+impl Group {
+    /// The texts of one part.
+    pub fn part(&self, part: Part) -> &[Text] {
+        &self.parts[part as usize]
+    }
+
+    pub(crate) fn bodies(&self, part: Part) -> Vec<&str> {
+        self.part(part).iter().map(|text| text.body.as_str()).collect()
+    }
+}
+
+/// Groups in order of time, as far as that is known.
+#[derive(Clone, Debug, Default)]
+pub struct Corpus {
+    /// The groups.
+    pub groups: Vec<Group>,
+}
+
+impl Corpus {
+    /// Every text, group by group and part by part.
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.groups.iter().flat_map(|group| group.parts.iter().flatten())
+    }
+
+    pub(crate) fn bodies(&self, part: Part) -> Vec<Vec<&str>> {
+        self.groups.iter().map(|group| group.bodies(part)).collect()
+    }
+
+    /// Makes sure that every group can be trained on and tested.
+    pub(crate) fn check_measurable(&self) -> Result<()> {
+        if self.groups.is_empty() {
+            refuse!("there are no groups to measure");
+        }
+        for group in &self.groups {
+            for part in [Part::Train, Part::Test] {
+                if group.part(part).is_empty() {
+                    let (name, part) = (&group.label.name, part.name());
+                    refuse!(
+                        "the group {name} has no texts in {part}; put some in {part}/{name}, or take the group out"
+                    );
+                }
+            }
+        }
+        match self.texts().find(|text| !text.body.chars().any(is_letter)) {
+            Some(text) => {
+                refuse!("{}: no letters to measure; take the text out, or check the rules applied to it", text.name)
+            }
+            None => Ok(()),
+        }
+    }
+}

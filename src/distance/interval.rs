@@ -1,0 +1,71 @@
+//! Confidence intervals from resampling whole test texts.
+//!
+//! Test sets have few texts of very unequal length, where a percentile bootstrap is too
+//! narrow. This is the jackknife (leave out each text in turn) with Student's t, on as many
+//! degrees of freedom as the texts' lengths leave (Satterthwaite's approximation).
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use crate::ngram::Score;
+
+/// A test set with fewer texts than this gives no interval.
+pub const FEWEST_TEXTS: usize = 3;
+
+/// A figure, with its 95% interval where there are texts enough for one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// The figure itself.
+    pub value: f64,
+    /// The lower and upper end.
+    pub interval: Option<(f64, f64)>,
+}
+
+/// One independent source of error: its variance and degrees of freedom.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spread {
+    pub variance: f64,
+    pub freedom: f64,
+}
+
+impl Spread {
+    /// The spread of `Σ weight × perplexity` over models that scored the same test texts.
+    pub fn over_texts(terms: &[(f64, &[Score])]) -> Option<Self> {
+        let lengths: Vec<f64> = terms[0].1.iter().map(|score| score.symbols as f64).collect();
+        let texts = lengths.iter().filter(|&&length| length > 0.0).count();
+        if texts < FEWEST_TEXTS {
+            return None;
+        }
+        let totals: Vec<Score> = terms.iter().map(|(_, scores)| Score::total(scores)).collect();
+        let shift_without = |text: usize| -> f64 {
+            let shift = |((weight, scores), total): (&(f64, &[Score]), &Score)| {
+                let rest = (total.surprisal - scores[text].surprisal) / (total.symbols - scores[text].symbols) as f64;
+                weight * (rest.exp() - total.perplexity())
+            };
+            terms.iter().zip(&totals).map(shift).sum()
+        };
+        let shares: Vec<f64> = lengths.iter().map(|length| length / totals[0].symbols as f64).collect();
+        // With equal lengths the factor is the jackknife's usual (n − 1) / n.
+        let variance = (0..lengths.len()).map(|text| (1.0 - shares[text]) * shift_without(text).powi(2)).sum();
+        let effective_texts = 1.0 / shares.iter().map(|share| share * share).sum::<f64>();
+        Some(Self { variance, freedom: (effective_texts - 1.0).max(1.0) })
+    }
+}
+
+impl Estimate {
+    /// `value` with the interval that its sources of error give, unless one of them is unknown.
+    pub(super) fn new(value: f64, spreads: impl IntoIterator<Item = Option<Spread>>) -> Self {
+        let interval = spreads.into_iter().collect::<Option<Vec<_>>>().map(|spreads| {
+            let variance: f64 = spreads.iter().map(|spread| spread.variance).sum();
+            let freedom = variance.powi(2) / spreads.iter().map(|s| s.variance.powi(2) / s.freedom).sum::<f64>();
+            // Without any variance the degrees of freedom are 0/0, and the interval is a point.
+            let reach = StudentsT::new(0.0, 1.0, freedom).map_or(0.0, |t| t.inverse_cdf(0.975) * variance.sqrt());
+            (value - reach, value + reach)
+        });
+        Self { value, interval }
+    }
+
+    /// Whether the interval leaves out zero.
+    pub fn differs_from_zero(self) -> Option<bool> {
+        self.interval.map(|(low, high)| low > 0.0 || high < 0.0)
+    }
+}

@@ -1,0 +1,54 @@
+//! Named characters, resolved without any DTD.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+const ACCENTS: [(&str, char); 13] = [
+    ("dot", '\u{307}'),
+    ("macr", '\u{304}'),
+    ("tilde", '\u{303}'),
+    ("acute", '\u{301}'),
+    ("grave", '\u{300}'),
+    ("circ", '\u{302}'),
+    ("uml", '\u{308}'),
+    ("breve", '\u{306}'),
+    ("caron", '\u{30c}'),
+    ("ring", '\u{30a}'),
+    ("cedil", '\u{327}'),
+    ("ogon", '\u{328}'),
+    ("dotb", '\u{323}'),
+];
+
+/// CELT's names for Ogham, in Unicode's order.
+const OGHAM: &str = "space beith luis fearn sail nion uath dair tinne coll ceirt muin gort ngeadal straif ruis \
+                     ailm onn ur eadhadh iodhadh eabhadh or uilleann ifin eamhancholl peith start end";
+
+/// The text for `#233`, `#xE9` or `eacute`.
+///
+/// A letter with an accent's name comes before HTML's table, in which `sdot` is a
+/// multiplication sign and `tdot` a combining mark.
+pub(super) fn resolve(name: &str) -> Option<Cow<'static, str>> {
+    let single = |code: u32| char::from_u32(code).map(|c| c.to_string().into());
+    if let Some(number) = name.strip_prefix('#') {
+        return single(
+            number.strip_prefix(['x', 'X']).map_or_else(|| number.parse(), |hex| u32::from_str_radix(hex, 16)).ok()?,
+        );
+    }
+    if let Some(letter) = name.chars().next().filter(char::is_ascii_alphabetic)
+        && let Some((_, mark)) = ACCENTS.iter().find(|(accent, _)| *accent == &name[1..])
+    {
+        return Some([letter, *mark].into_iter().nfc().collect());
+    }
+    if let Some(letter) = name.strip_suffix("Og") {
+        return single(0x1680 + OGHAM.split(' ').position(|listed| listed == letter)? as u32);
+    }
+    Some(Cow::Borrowed(match name {
+        "ampersir" | "tironian" | "et" => "⁊",
+        "s" | "longs" | "slong" => "ſ",
+        "yogh" => "ȝ",
+        "YOGH" | "Yogh" => "Ȝ",
+        "wynn" | "wyn" => "ƿ",
+        _ => quick_xml::escape::resolve_html5_entity(name)?,
+    }))
+}

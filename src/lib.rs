@@ -1,0 +1,65 @@
+//! Diachronic corpora and perplexity-based language distance (PLD) for historical linguists.
+//!
+//! A whole study is one call:
+//!
+//! ```
+//! use dair::study::Study;
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let out = folder.path();
+//! let results = Study::load("sample")?.run(&out.join("dair.db"), &())?;
+//! let matrix = &results.spellings[0].matrix;
+//! println!("{} to {}: {:.2}", matrix.labels[0].name, matrix.labels[1].name, matrix.pld(0, 1).value);
+//! # Ok::<(), dair::Error>(())
+//! ```
+//!
+//! Each stage can also be used alone. Data moves one way through them: [`files`] → [`extract`] →
+//! [`catalogue`] → [`screen`] → [`split`] → [`rules`] → [`ngram`] → [`distance`] → [`report`].
+//! The library never prints; long work reports to a [`Progress`].
+
+#![warn(missing_docs)]
+
+mod archive;
+pub mod catalogue;
+pub mod corpus;
+pub mod distance;
+mod error;
+pub mod export;
+pub mod extract;
+pub mod files;
+pub mod import;
+mod memory;
+pub mod metadata;
+pub mod ngram;
+mod progress;
+pub mod report;
+mod resource;
+pub mod rules;
+pub mod screen;
+pub mod split;
+pub mod stats;
+pub mod study;
+pub mod text;
+
+pub use error::{Error, Result};
+pub use progress::Progress;
+
+/// A hash of the sources. Cached work is keyed by it, so an upgrade never leaves a stale result.
+const BUILD: &str = env!("DAIR_BUILD");
+
+/// A regular expression that is compiled once.
+macro_rules! pattern {
+    ($pattern:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
+/// Property tests run the same cases every time.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,191 @@
+//! Study files.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::Design;
+use crate::extract::Options;
+use crate::files::{self, File};
+use crate::import::Import;
+use crate::metadata::table::Table;
+use crate::metadata::{Basis, Scheme, field_name};
+use crate::ngram::{Method, Settings};
+use crate::resource::{self, DATA, Kind, Resource};
+use crate::rules::Rules;
+use crate::text::{encoding_named, line_at};
+use crate::{Error, Result};
+
+/// A commented study file to start from.
+pub const TEMPLATE: &str = include_str!("../../data/study-template.toml");
+
+/// A study: where its texts come from, how they are split, and how they are measured.
+#[derive(Clone, Debug)]
+pub struct Study {
+    /// Its file's name, under which its split is stored.
+    pub name: String,
+    /// What it is called in results.
+    pub title: String,
+    /// What a reader of its results should know first.
+    pub note: String,
+    /// Its periods.
+    pub scheme: Scheme,
+    /// How its texts are split.
+    pub design: Design,
+    /// The rules of its second spelling.
+    pub rules: Option<Rules>,
+    /// The method of measuring.
+    pub settings: Settings,
+    /// Whether test text may stand in training text.
+    pub allow_overlap: bool,
+    pub(super) sources: Vec<(Location, Import)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Location {
+    Path(PathBuf),
+    BuiltIn(&'static include_dir::Dir<'static>),
+}
+
+impl Location {
+    pub fn files(&self) -> Vec<Result<File>> {
+        match self {
+            Self::Path(path) => files::list(path),
+            Self::BuiltIn(folder) => files::built_in(folder).into_iter().map(Ok).collect(),
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    title: Option<String>,
+    note: String,
+    periods: Option<Spanned<Value>>,
+    date_by: Option<String>,
+    rules: Option<Spanned<Value>>,
+    method: Method,
+    order: Option<Spanned<usize>>,
+    weights: Option<Spanned<Vec<f64>>>,
+    raw: bool,
+    allow_overlap: bool,
+    source: Vec<Source>,
+    split: Design,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Source {
+    path: Spanned<String>,
+    metadata: Option<Spanned<String>>,
+    #[serde(default)]
+    set: BTreeMap<String, Spanned<Value>>,
+    folders: Option<String>,
+    encoding: Option<Spanned<String>>,
+    #[serde(default)]
+    join: bool,
+    #[serde(default)]
+    regularised: bool,
+    #[serde(default)]
+    no_stage: bool,
+}
+
+/// Reads a value further, and names its line if that fails.
+fn at<T, R>(file: &Resource, value: &Spanned<T>, read: impl FnOnce(&T) -> Result<R>) -> Result<R> {
+    read(value.get_ref()).map_err(|error| {
+        Error::input(format!("{}, line {}", file.name, line_at(&file.text, value.span().start)), error)
+    })
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
+    }
+}
+
+impl Study {
+    /// Loads a built-in study or a study file, with the rules, periods and tables that it names.
+    pub fn load(name: &str) -> Result<Self> {
+        let file = &resource::load(Kind::Study, name, Path::new(""))?;
+        let written: Written = file.toml()?;
+        let base = file.folder.as_deref().unwrap_or(Path::new(""));
+        let periods = |periods: &Value| {
+            match periods {
+            Value::String(name) => Scheme::load(name, base),
+            table => Scheme::new(table.clone().try_into().map_err(|_| {
+                Error::Invalid("give a scheme's name, or periods such as \"XIX-1\" = [1801, 1850] (other keys belong above [periods])".to_owned())
+            })?),
+        }
+        };
+        let scheme =
+            written.periods.as_ref().map_or_else(|| Ok(Scheme::default()), |value| at(file, value, periods))?;
+        let rules = written
+            .rules
+            .as_ref()
+            .map(|names| at(file, names, |names| Rules::load(&plain(names), base)))
+            .transpose()?;
+        let (order, weights) = (written.order.as_ref(), written.weights.as_ref());
+        let settings = || {
+            Settings::new(
+                written.method,
+                order.map(|order| *order.get_ref()),
+                weights.map(|weights| weights.get_ref().clone()),
+            )
+        };
+        let span = weights.map(Spanned::span).or(order.map(Spanned::span)).unwrap_or_default();
+        let name = Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self {
+            title: written.title.clone().unwrap_or_else(|| name.clone()),
+            name,
+            scheme: scheme.dated_by(written.date_by.as_deref().unwrap_or("year")),
+            rules,
+            settings: at(file, &Spanned::new(span, ()), |()| settings())?,
+            allow_overlap: written.allow_overlap,
+            sources: written.source.iter().map(|source| source.resolve(file, written.raw)).collect::<Result<_>>()?,
+            note: written.note,
+            design: written.split,
+        })
+    }
+}
+
+impl Source {
+    fn resolve(&self, file: &Resource, raw: bool) -> Result<(Location, Import)> {
+        let base = file.folder.as_deref().unwrap_or(Path::new(""));
+        let location = at(file, &self.path, |path| {
+            let on_disk = path
+                .strip_prefix("~/")
+                .zip(std::env::home_dir())
+                .map_or_else(|| base.join(path), |(rest, home)| home.join(rest));
+            match DATA.get_dir(path).filter(|_| file.folder.is_none()) {
+                Some(folder) => Ok(Location::BuiltIn(folder)),
+                None if on_disk.exists() => Ok(Location::Path(on_disk)),
+                None => Err(Error::input(
+                    on_disk.display(),
+                    "no such file or folder; a path is read from the study file's own folder",
+                )),
+            }
+        })?;
+        let encoding =
+            self.encoding.as_ref().map(|label| at(file, label, |label| encoding_named(label))).transpose()?;
+        let mut import = Import {
+            options: Options { raw, encoding, regularised: self.regularised, no_stage: self.no_stage, language: None },
+            table: self
+                .metadata
+                .as_ref()
+                .map(|name| at(file, name, |name| Table::load(name, base, &[])))
+                .transpose()?,
+            folders: self.folders.iter().flat_map(|fields| fields.split('/')).map(field_name).collect(),
+            join: self.join,
+            replace: true,
+            ..Import::default()
+        };
+        for (field, value) in &self.set {
+            at(file, value, |value| import.set.set(field, &plain(value), Basis::User, "the study file"))?;
+        }
+        Ok((location, import))
+    }
+}
