@@ -210,15 +210,15 @@ impl Catalogue {
         Ok(outcomes)
     }
 
-    /// Stores corrections, all or none. For the same texts, what users have said about the
-    /// `reverted` fields is first taken back, so that the source's values show again.
+    /// Stores corrections, all or none. For the same texts, earlier corrections to the
+    /// `reverted` fields are first taken back.
     pub fn correct(&mut self, corrections: &[(i64, Metadata)], reverted: &[String]) -> Result<()> {
         let transaction = self.write()?;
         for (id, metadata) in corrections {
             for field in reverted {
                 let mut delete =
-                    transaction.prepare_cached("DELETE FROM fields WHERE text = ? AND field = ? AND basis >= ?")?;
-                delete.execute(params![id, field, Basis::User as u8])?;
+                    transaction.prepare_cached("DELETE FROM fields WHERE text = ? AND field = ? AND basis = ?")?;
+                delete.execute(params![id, field, Basis::Correction as u8])?;
             }
             metadata.iter().try_for_each(|(field, value)| put_field(&transaction, *id, field, value))?;
         }

@@ -149,7 +149,7 @@ pub struct Set {
     /// Take the changes from an edited `dair list --format csv`
     #[arg(long, value_name = "TABLE", conflicts_with_all = ["arguments", "revert", "filters"])]
     from: Option<String>,
-    /// Take back what was set for a field, so that the source's value shows again
+    /// Take back a correction, so that the field's earlier value shows again
     #[arg(long, value_name = "FIELD")]
     revert: Vec<String>,
     #[command(flatten)]

@@ -25,29 +25,71 @@ pub struct Overlap {
 }
 
 fn sequences(text: &Text) -> Vec<u64> {
-    // Zero marks a free slot.
-    shingles(word_hashes(&nfc(&text.body)).into_iter()).map(|hash| hash | 1).collect()
+    shingles(word_hashes(&nfc(&text.body)).into_iter()).collect()
 }
 
-/// A set of hashes in which each has a slot of its own, looked up many at a time.
-struct Slots(Vec<u64>);
+/// A place among `places` for a hash, from its high bits.
+#[inline]
+fn home(hash: u64, places: usize) -> usize {
+    ((u128::from(hash) * places as u128) >> 64) as usize
+}
 
-impl Slots {
-    fn home(&self, hash: u64) -> usize {
-        ((u128::from(hash) * self.0.len() as u128) >> 64) as usize
+/// The test sets' sequences, numbered in order, and a way to find them from a hash.
+struct Index {
+    hashes: Vec<u64>,
+    /// For each place, one more than the number of the last sequence that belongs there, or zero.
+    last: Vec<u32>,
+    /// For each sequence, likewise the one before it in its place.
+    earlier: Vec<u32>,
+    /// Two bits for each sequence. Small enough for the cache, it turns most training sequences away.
+    filter: Vec<u64>,
+}
+
+impl Index {
+    fn new(hashes: Vec<u64>) -> Self {
+        let mut last = vec![0; hashes.len() + 1];
+        let mut filter = vec![0; hashes.len() / 6 + 1];
+        let (places, words) = (last.len(), filter.len());
+        let link = || {
+            hashes
+                .iter()
+                .zip(1..)
+                .map(|(&hash, number)| std::mem::replace(&mut last[home(hash, places)], number))
+                .collect()
+        };
+        let (earlier, ()) =
+            rayon::join(link, || hashes.iter().for_each(|&hash| filter[home(hash, words)] |= Self::bits(hash)));
+        Self { hashes, last, earlier, filter }
     }
 
-    /// The slot of `hashes[at]`, or the free one where it belongs.
     #[inline]
-    fn find(&self, hashes: &[u64], at: usize) -> usize {
-        if let Some(&later) = hashes.get(at + 16) {
-            prefetch(&self.0[self.home(later)]);
+    fn bits(hash: u64) -> u64 {
+        1 << (hash & 63) | 1 << (hash >> 6 & 63)
+    }
+
+    /// Marks the test sequences that are among these.
+    fn mark(&self, mut hashes: Vec<u64>, found: &mut [bool]) {
+        let mut kept = 0;
+        for at in 0..hashes.len() {
+            let hash = hashes[at];
+            hashes[kept] = hash;
+            kept += usize::from(Self::bits(hash) & !self.filter[home(hash, self.filter.len())] == 0);
         }
-        let mut slot = self.home(hashes[at]);
-        while std::hint::select_unpredictable(self.0[slot] == 0, hashes[at], self.0[slot]) != hashes[at] {
-            slot = if slot + 1 == self.0.len() { 0 } else { slot + 1 };
+        // Looked up in a pass of their own, so that the loads overlap.
+        let firsts: Vec<u32> = hashes[..kept].iter().map(|&hash| self.last[home(hash, self.last.len())]).collect();
+        for (at, (&hash, &first)) in hashes.iter().zip(&firsts).enumerate() {
+            let later = firsts.get(at + 8).map_or(0, |&number| number as usize);
+            prefetch(&self.hashes, later);
+            prefetch(&self.earlier, later);
+            let mut number = first as usize;
+            while let Some(test) = number.checked_sub(1) {
+                if self.hashes[test] == hash && std::mem::replace(&mut found[test], true) {
+                    // Its repeats were marked with it.
+                    break;
+                }
+                number = self.earlier[test] as usize;
+            }
         }
-        slot
     }
 }
 
@@ -58,40 +100,28 @@ impl Overlap {
         progress.begin("Checking for overlap", groups.iter().map(|group| group.part(Part::Train).len() as u64).sum());
         let tests: Vec<Vec<Vec<u64>>> =
             groups.par_iter().map(|group| group.part(Part::Test).par_iter().map(sequences).collect()).collect();
-        let mut slots = Slots(vec![0; 3 * tests.iter().flatten().map(Vec::len).sum::<usize>() + 1]);
-        let mut insert = |hashes: &[u64], at: usize| {
-            let slot = slots.find(hashes, at);
-            slots.0[slot] = hashes[at];
-            slot
-        };
-        let mut slots_of = |hashes: Vec<u64>| (0..hashes.len()).map(|at| insert(&hashes, at)).collect::<Vec<usize>>();
-        let tests: Vec<Vec<Vec<usize>>> =
-            tests.into_iter().map(|texts| texts.into_iter().map(&mut slots_of).collect()).collect();
+        let lengths: Vec<Vec<usize>> = tests.iter().map(|texts| texts.iter().map(Vec::len).collect()).collect();
+        let index = Index::new(tests.into_iter().flatten().collect::<Vec<_>>().concat());
 
         let shared = groups.par_iter().with_max_len(1).map(|group| {
-            let mut found = vec![0u64; slots.0.len().div_ceil(64)];
+            let mut found = vec![false; index.hashes.len()];
             for text in group.part(Part::Train) {
-                let hashes = sequences(text);
-                for at in 0..hashes.len() {
-                    let slot = slots.find(&hashes, at);
-                    if slots.0[slot] != 0 {
-                        found[slot / 64] |= 1 << (slot % 64);
-                    }
-                }
+                index.mark(sequences(text), &mut found);
                 progress.advance(1);
             }
-            let shared = |text: &Vec<usize>| text.iter().map(|slot| found[slot / 64] >> (slot % 64) & 1).sum::<u64>();
-            tests.iter().map(|texts| texts.iter().map(shared).collect()).collect()
+            let mut found = found.into_iter();
+            let mut shared = |&length: &usize| found.by_ref().take(length).map(u64::from).sum::<u64>();
+            lengths.iter().map(|texts| texts.iter().map(&mut shared).collect()).collect()
         });
         let shared: Vec<Vec<Vec<u64>>> = shared.collect();
-        let share = |(shared, texts): (&Vec<u64>, &Vec<Vec<usize>>)| {
-            shared.iter().sum::<u64>() as f64 / texts.iter().map(Vec::len).sum::<usize>().max(1) as f64
+        let share = |(shared, lengths): (&Vec<u64>, &Vec<usize>)| {
+            shared.iter().sum::<u64>() as f64 / lengths.iter().sum::<usize>().max(1) as f64
         };
         let most = |group: usize, text: usize| shared.iter().map(|train| train[group][text]).max().unwrap_or(0);
         Self {
-            shares: shared.iter().map(|train| train.iter().zip(&tests).map(share).collect()).collect(),
-            by_text: (0..tests.len())
-                .map(|group| (0..tests[group].len()).map(|text| most(group, text)).collect())
+            shares: shared.iter().map(|train| train.iter().zip(&lengths).map(share).collect()).collect(),
+            by_text: (0..groups.len())
+                .map(|group| (0..lengths[group].len()).map(|text| most(group, text)).collect())
                 .collect(),
         }
     }

@@ -184,11 +184,16 @@ fn read(source: &str, options: &Options) -> Result<Vec<Extracted>, Fault> {
                 "XML with the root <{root}> is not TEI; convert it to TEI or plain text, or take the file out"
             )));
         }
+        None if pattern!(r#"^\s*\[?\s*\{\s*"[^"\n]*"\s*:"#).is_match(opening) => {
+            return Err(Fault::whole(
+                "this is JSON, not a text; save the text in it as plain text, or take the file out",
+            ));
+        }
         _ => {
             let lines = with_unix_line_ends(&source);
             if osta::is_osta(opening) {
                 osta::read(&lines)
-            } else if gutenberg::is_gutenberg(&lines) {
+            } else if gutenberg::is_gutenberg(&lines) || gutenberg::has_conventions(&lines) {
                 gutenberg::read(&lines)
             } else if csnag::has_tags(opening) {
                 csnag::read(&lines)

@@ -95,6 +95,10 @@ impl Metadata {
         }
     }
 
+    pub(crate) fn remove(&mut self, field: &str) {
+        self.0.remove(field);
+    }
+
     /// Takes in the values of `other`, which win among equally trusted ones.
     pub fn merge(&mut self, other: &Self) {
         other.iter().for_each(|(field, value)| self.put(field, value.clone()));

@@ -93,7 +93,7 @@ fn centuries(written: &str) -> Option<Years> {
         .filter_map(|found| found.get(1).map_or_else(|| found[2].parse().ok(), |numeral| roman(numeral.as_str())))
         .collect();
     let half = pattern!(r"(first|1st|primeira|primera|second|2nd|segunda) (half|metade|mitad)").captures(written);
-    let centuries = span(numbers[usize::from(half.as_ref().is_some_and(|half| half[1].len() == 3))..].to_vec())?;
+    let centuries = span(numbers.into_iter().skip(usize::from(half.as_ref().is_some_and(|half| half[1].len() == 3))))?;
     let Years { from, to } = Years { from: centuries.from * 100 - 99, to: centuries.to * 100 };
     (centuries.from > 0).then_some(match half {
         Some(half) if half[1].starts_with(['s', '2']) => Years { from: from + 50, to },

@@ -30,7 +30,7 @@ impl Key for u64 {
 
     #[inline]
     fn scatter(self) -> u64 {
-        (self ^ (self >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        self.wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod alphabet;
 mod count;
+mod counter;
 mod estimate;
 mod key;
 mod reference;

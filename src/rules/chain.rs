@@ -9,7 +9,7 @@ use super::RuleSet;
 use super::program::{Program, Uncovered};
 use crate::corpus::{Corpus, Group, Text};
 use crate::metadata::language;
-use crate::text::{sha256, thousands};
+use crate::text::{pieces, sha256, thousands};
 use crate::{Progress, Result};
 
 /// A chain of rule sets, as in `--rules a,b`.
@@ -179,15 +179,6 @@ impl<'a> Normaliser<'a> {
 
     /// Cuts `text` between words and gives the pieces to all cores.
     fn pieces(&self, text: &str, at_line_start: &mut bool, uncovered: &mut Uncovered) -> Result<Vec<String>> {
-        const PIECE: usize = 128 << 10;
-        let mut rest = text;
-        let pieces = std::iter::from_fn(|| {
-            let further =
-                rest.as_bytes().get(PIECE..).and_then(|further| further.iter().position(u8::is_ascii_whitespace));
-            let piece;
-            (piece, rest) = rest.split_at(further.map_or(rest.len(), |at| PIECE + at));
-            (!piece.is_empty()).then_some(piece)
-        });
         let apply = |piece: &str| {
             let mut missed = Uncovered::new();
             let mut programs = self.programs.iter();
@@ -197,7 +188,9 @@ impl<'a> Normaliser<'a> {
         };
         let drops = self.programs.iter().any(Program::drops_punctuation);
         let mut done = Vec::new();
-        for (piece, missed) in pieces.collect::<Vec<_>>().into_par_iter().map(apply).collect::<Result<Vec<_>>>()? {
+        for (piece, missed) in
+            pieces(text, 128 << 10).collect::<Vec<_>>().into_par_iter().map(apply).collect::<Result<Vec<_>>>()?
+        {
             add(uncovered, missed);
             if !piece.is_empty() {
                 // Where punctuation is dropped, so was the space at the cut.

@@ -1,12 +1,13 @@
 //! A rule set made ready for one language, and its application to running text.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Mutex;
 
 use super::rule::mask_of;
 use super::{Action, RuleSet, Step};
 use crate::memory::prefetch;
-use crate::text::{base_letter, decode, excerpt, is_format, is_letter, is_mark, nfc};
+use crate::text::{base_letter, decode, excerpt, is_format, is_letter, is_mark, nfc, packed, pieces, run_edges};
 use crate::{Error, Result};
 
 /// How often each letter was left out because it is not in the alphabet and no rule covers it.
@@ -19,8 +20,8 @@ const MEMO_BITS: u32 = 18;
 pub(super) struct Program<'a> {
     set: &'a RuleSet,
     steps: Vec<&'a Step>,
-    /// The bytes that may be part of a word. All others separate tokens.
-    in_token: [bool; 256],
+    /// The ASCII signs that may be part of a word, padded to four. All others separate tokens.
+    signs: Vec<u8>,
     /// Most tokens are repeats, so each thread remembers recent ones in a table from this pool.
     memos: Mutex<Vec<Vec<Memo>>>,
 }
@@ -35,14 +36,13 @@ struct Scratch {
 
 impl<'a> Program<'a> {
     pub fn new(set: &'a RuleSet, language: Option<&str>) -> Self {
-        let in_token = std::array::from_fn(|byte| {
-            let c = byte as u8 as char;
-            !c.is_ascii() || is_letter(c) || set.words.contains(&c) || set.joiners.contains(&c)
-        });
+        let mut signs: Vec<u8> =
+            set.words.iter().chain(&set.joiners).filter(|c| c.is_ascii()).map(|&c| c as u8).collect();
+        signs.resize(signs.len().max(4), b'a');
         Self {
             set,
             steps: set.steps.iter().filter(|step| set.is_for(step, language)).collect(),
-            in_token,
+            signs,
             memos: Mutex::default(),
         }
     }
@@ -57,12 +57,13 @@ impl<'a> Program<'a> {
         let mut memos = taken.unwrap_or_else(|| vec![[0; 2]; 1 << MEMO_BITS]);
         let (bytes, drops) = (text.as_bytes(), self.set.drops_punctuation);
         let mut out = Vec::with_capacity(bytes.len() + bytes.len() / 8 + 32);
-        let (mut scratch, mut tokens) = (Scratch::default(), Vec::new());
+        let (mut scratch, mut edges, mut tokens) = (Scratch::default(), Vec::new(), Vec::new());
         let (mut copied, mut line_has_word) = (0, false);
         let mut next = 0;
-        while next < bytes.len() {
-            next = self.tokens(bytes, next, &mut tokens);
-            tokens.iter().for_each(|&(_, _, key)| prefetch(&memos[home(key)]));
+        for piece in pieces(text, 512) {
+            self.tokens(bytes, next..next + piece.len(), &mut edges, &mut tokens);
+            next += piece.len();
+            tokens.iter().for_each(|&(_, _, key)| prefetch(&memos, home(key)));
             for &(start, end, key) in &tokens {
                 if start != copied + 1 || bytes[copied] != b' ' {
                     line_has_word &= !write_gap(&bytes[copied..start], drops, &mut out);
@@ -101,32 +102,30 @@ impl<'a> Program<'a> {
         Ok(decode(out, Some(encoding_rs::UTF_8)).0.into_owned())
     }
 
-    /// Finds the tokens of a block: start, end, and the bytes of one that is short enough to
-    /// be remembered. Returns where the next block begins.
-    fn tokens(&self, bytes: &[u8], from: usize, tokens: &mut Vec<(usize, usize, u128)>) -> usize {
-        const BLOCK: usize = 500;
-        let mut end = bytes.len().min(from + BLOCK);
-        let (mut edges, mut found, mut inside) = ([0; 512], 0, false);
-        for (at, &byte) in (from..).zip(&bytes[from..end]) {
-            let now = self.in_token[usize::from(byte)];
-            edges[found % 512] = at;
-            found += usize::from(now != inside);
-            inside = now;
-        }
-        if inside {
-            end += bytes[end..].iter().take_while(|&&byte| self.in_token[usize::from(byte)]).count();
-            edges[found] = end;
-            found += 1;
+    /// Finds the tokens of a piece: start, end, and the bytes of one that is short enough to be remembered.
+    fn tokens(
+        &self,
+        bytes: &[u8],
+        piece: Range<usize>,
+        edges: &mut Vec<usize>,
+        tokens: &mut Vec<(usize, usize, u128)>,
+    ) {
+        edges.clear();
+        // Signs that may belong to words are few, and comparing with each is quicker than a table.
+        let always = |byte: u8| !byte.is_ascii() | byte.is_ascii_alphabetic();
+        match self.signs[..] {
+            [a, b, c, d] => run_edges(
+                &bytes[piece.clone()],
+                |byte| always(byte) | (byte == a) | (byte == b) | (byte == c) | (byte == d),
+                edges,
+            ),
+            _ => run_edges(&bytes[piece.clone()], |byte| always(byte) || self.signs.contains(&byte), edges),
         }
         tokens.clear();
-        tokens.extend(edges[..found].as_chunks().0.iter().map(|&[start, end]| {
-            let key = bytes[start..]
-                .first_chunk()
-                .filter(|_| end - start <= 16)
-                .map_or(0, |&chunk| u128::from_le_bytes(chunk) << (8 * (16 - (end - start))));
-            (start, end, key)
+        tokens.extend(edges.as_chunks().0.iter().map(|&[start, end]| {
+            let (start, end) = (piece.start + start, piece.start + end);
+            (start, end, packed(bytes, start, end).unwrap_or(0))
         }));
-        end
     }
 
     /// Shows `watch` each step that changes a word of `text`, with the result.

@@ -12,8 +12,9 @@ use rayon::prelude::*;
 
 use super::Passage;
 use super::profiles::{Letters, PROFILES, Profile};
-use super::vocabulary::{Pause, Tokens, Vocabulary, word_ranges};
+use super::vocabulary::{Pause, Tokens, Vocabulary};
 use crate::text::count_words;
+use crate::text::words::word_ranges;
 
 /// One for each profile, and the last for words in another script.
 const LANES: usize = 12;

@@ -60,10 +60,8 @@ pub struct Passage {
 pub fn screen(texts: &[(&str, Option<&str>)], progress: &dyn Progress) -> Vec<Findings> {
     progress.begin("Screening", 3 * texts.len() as u64);
     let vocabulary = Vocabulary::of(texts.iter().map(|(text, _)| *text).collect(), progress);
-    let guess = profiles::guesser(&vocabulary);
-    let languages: Vec<Option<&str>> = (texts.par_iter().zip(&vocabulary.texts))
-        .map(|((_, stated), text)| stated.map(language::modern).or_else(|| guess(text)))
-        .collect();
+    let languages: Vec<Option<&str>> =
+        texts.par_iter().map(|(text, stated)| stated.map(language::modern).or_else(|| language::guess(text))).collect();
     let mut findings: Vec<Findings> = (vocabulary.texts.iter().zip(&languages).zip(shared::find(&vocabulary)))
         .map(|((text, language), shared)| Findings {
             words: text.tokens.len() as u64,

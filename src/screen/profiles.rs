@@ -1,38 +1,25 @@
-//! What dair knows of some languages before it has seen a text: `data/languages/`.
+//! Models of words in the languages that dair has descriptions of.
 
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use serde::Deserialize;
 
-use super::spelling::Habit;
-use super::vocabulary::{Tokens, Vocabulary};
-use crate::resource::DATA;
+use crate::metadata::language::{DESCRIPTIONS, Description, Habit};
 use crate::text::base_letter;
 
 /// The share of running text that a list of the commonest words covers.
 const COMMON_SHARE: f32 = 0.55;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Written {
-    common: String,
-    sample: String,
-    #[serde(default)]
-    spelling: Vec<Habit>,
-}
-
 pub(super) struct Profile {
     pub code: &'static str,
-    pub habits: Vec<Habit>,
+    pub habits: &'static [Habit],
     /// Probabilities by Zipf's law.
     common: HashMap<String, f32>,
     letters: Letters,
 }
 
 pub(super) static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
-    let profile = |file: &'static include_dir::File| {
-        let written: Written = toml::from_slice(file.contents()).expect("the built-in profiles are valid");
+    let profile = |written: &'static Description| {
         let words = written.common.split_whitespace();
         let weight = |rank: usize| 1.0 / (rank as f32 + 3.0);
         let total: f32 = (0..words.clone().count()).map(weight).sum();
@@ -42,14 +29,9 @@ pub(super) static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
             .map(|(rank, word)| (word.to_owned(), COMMON_SHARE * weight(rank) / total))
             .collect();
         let letters = Letters::of(words.chain(written.sample.split_whitespace()));
-        Profile {
-            code: file.path().file_stem().and_then(|code| code.to_str()).unwrap_or_default(),
-            habits: written.spelling,
-            common,
-            letters,
-        }
+        Profile { code: written.code, habits: &written.spelling, common, letters }
     };
-    DATA.get_dir("languages").into_iter().flat_map(|folder| folder.files()).map(profile).collect()
+    DESCRIPTIONS.iter().map(profile).collect()
 });
 
 impl Profile {
@@ -68,31 +50,6 @@ impl Profile {
         let shared: f64 =
             self.common.iter().filter_map(|(word, own)| Some(f64::from(own.min(*other.common.get(word)?)))).sum();
         shared > 0.15 * f64::from(COMMON_SHARE)
-    }
-}
-
-/// Guesses the language of an unlabelled text: the one whose common words make up most of it.
-pub(super) fn guesser(vocabulary: &Vocabulary) -> impl Fn(&Tokens) -> Option<&'static str> + Sync {
-    let mut listed_by = vec![0u32; vocabulary.words.len()];
-    for (at, profile) in PROFILES.iter().enumerate() {
-        profile
-            .common
-            .keys()
-            .filter_map(|word| vocabulary.numbers.get(word.as_str()))
-            .for_each(|&number| listed_by[number as usize] |= 1 << at);
-    }
-    move |text| {
-        let counts: Vec<(u32, u32)> = text
-            .types
-            .iter()
-            .map(|&number| listed_by[number as usize])
-            .zip(text.counts([].into_iter()))
-            .filter(|(lists, _)| *lists > 0)
-            .collect();
-        let covered =
-            |at: usize| counts.iter().map(|(lists, count)| (lists >> at & 1) as usize * *count as usize).sum::<usize>();
-        let best = (0..PROFILES.len()).max_by_key(|&at| covered(at))?;
-        (covered(best) * 4 > text.tokens.len()).then_some(PROFILES[best].code)
     }
 }
 

@@ -3,25 +3,13 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use serde::Deserialize;
 
 use super::Findings;
 use super::foreign::Span;
 use super::profiles::Profile;
 use super::vocabulary::{Tokens, Vocabulary};
 use crate::metadata::Years;
-
-/// A way of spelling that was the rule `from` one year `until` another, and was `gone_by` a third.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Habit {
-    habit: String,
-    from: Option<i32>,
-    until: i32,
-    gone_by: i32,
-    /// `old,old/new`, separated by white space.
-    pairs: String,
-}
+use crate::metadata::language::Habit;
 
 /// A spelling that does not fit a text's date.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +27,7 @@ pub(super) fn counter(
     language: Option<&str>,
     vocabulary: &Vocabulary,
 ) -> impl Fn(&Tokens, &[Span]) -> BTreeMap<String, u32> + Sync + use<> {
-    let habits = Profile::of(language).into_iter().flat_map(|profile| &profile.habits);
+    let habits = Profile::of(language).into_iter().flat_map(|profile| profile.habits);
     let words = habits.flat_map(|habit| habit.pairs.split([' ', '\n', ',', '/']));
     let telling: HashMap<u32, &str> = words.filter_map(|word| Some((*vocabulary.numbers.get(word)?, word))).collect();
     move |text, foreign| {

@@ -109,7 +109,7 @@ impl Problem {
         if good_enough(first.0) {
             return first;
         }
-        let others: Vec<_> = (1..7u64).into_par_iter().map(search).collect();
+        let others: Vec<_> = (1..9u64).into_par_iter().map(search).collect();
         others.into_iter().fold(first, |best, other| if other.0 < best.0 { other } else { best })
     }
 
@@ -275,17 +275,17 @@ impl<'a> State<'a> {
     fn anneal(mut self, round: u64, random: &mut ChaCha8Rng, good_enough: impl Fn(Cost) -> bool) -> (Cost, Vec<u8>) {
         let texts = self.parts.len();
         // Rounds differ in how much the lesser aims weigh, since no one blend suits every group.
-        let falloff = [0.4, 0.15, 0.7][round as usize % 3];
+        let (falloff, authors) = ([0.4, 0.15, 0.7][round as usize % 3], [1.0, 0.1][round as usize % 2]);
         let energy = |cost: Cost| {
-            let lesser =
-                cost.imbalance as f64 + falloff * (cost.authors_on_both_sides as f64 + falloff * cost.dominance as f64);
+            let lesser = cost.imbalance as f64
+                + authors * falloff * (cost.authors_on_both_sides as f64 + falloff * cost.dominance as f64);
             (1.5 * cost.deficit as f64 + cost.excess as f64 + falloff * lesser) / SCALE
         };
-        let steps = (texts * 700).clamp(2_000, 40_000.max(30 * texts));
+        let steps = (texts * 1000).clamp(2_000, 40_000.max(30 * texts));
         let typical = self.words.iter().flatten().sum::<u64>() as f64
             / texts.max(1) as f64
             / self.problem.budget.iter().sum::<u64>().max(1) as f64;
-        let hottest = (typical * 2.0).clamp(0.002, 1.0);
+        let hottest = (typical * 0.3).clamp(0.002, 1.0);
         let (mut best, mut now) = ((self.cost(), self.parts.clone()), energy(self.cost()));
         let mut undo = Vec::new();
         for step in 0..steps {
@@ -322,7 +322,7 @@ impl<'a> State<'a> {
             }
             // Only arithmetic that is exact on every machine: the same seed gives the same split anywhere.
             let (left, chance) = (1.0 - step as f64 / steps as f64, random.random::<f64>());
-            if (energy(cost) - now) * chance.sqrt() <= hottest * left * left * left * (1.0 - chance) {
+            if (energy(cost) - now) * chance.sqrt() <= hottest * (0.2 + left * left * left) * (1.0 - chance) {
                 now = energy(cost);
             } else {
                 undo.iter().rev().for_each(|&(text, part)| self.place(text, part.into()));

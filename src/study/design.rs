@@ -12,6 +12,7 @@ use crate::corpus::{Label, Part};
 use crate::distance::{MOST_OVERLAP, Overlap};
 use crate::error::refuse;
 use crate::metadata::{Filter, Scheme, author, field_name};
+use crate::screen::Findings;
 use crate::split::{self, Candidate, FULL_BUDGET, classes};
 use crate::text::{counted, fold, sha256};
 use crate::{Progress, Result};
@@ -89,23 +90,26 @@ impl Design {
     }
 
     /// The places of the selected texts, each with its values of the grouping fields.
-    fn select(&self, entries: &[Entry], scheme: &Scheme) -> Result<Vec<(usize, Values)>> {
+    fn select(&self, entries: &[Entry], findings: &[Findings], scheme: &Scheme) -> Result<Vec<(usize, Values)>> {
         let by = self.by();
         by.iter()
             .map(String::as_str)
             .chain(self.filters.iter().map(Filter::field))
             .try_for_each(|field| Entry::check_field(entries, field))?;
-        let (places, selected): (Vec<usize>, Vec<&Entry>) =
-            entries.iter().enumerate().filter(|(_, entry)| entry.passes(&self.filters, scheme)).unzip();
+        let places: Vec<usize> = (0..entries.len()).filter(|&at| entries[at].passes(&self.filters, scheme)).collect();
+        let selected: Vec<_> = places
+            .iter()
+            .map(|&at| (&entries[at], findings.get(at).and_then(|found| found.language.as_deref())))
+            .collect();
         if selected.is_empty() {
             refuse!("no text is selected; `dair list` shows what the catalogue holds");
         }
-        Ok(places.into_iter().zip(grouping::values(&selected, &by, self.by.is_empty(), scheme)).collect())
+        Ok(places.into_iter().zip(grouping::values(&selected, &by, scheme)).collect())
     }
 
     /// Each selected text's group, without screening. Texts that belong to none come last, as `None`.
     pub fn group<'a>(&self, entries: &'a [Entry], scheme: &Scheme) -> Result<Vec<(Option<Label>, Vec<&'a Entry>)>> {
-        let selected = self.select(entries, scheme)?;
+        let selected = self.select(entries, &[], scheme)?;
         let values: Vec<_> = selected.iter().map(|(_, values)| values.as_deref().ok()).collect();
         let grouping = Grouping::by_values(&values, &self.by(), scheme);
         let mut groups: Vec<_> =
@@ -122,7 +126,7 @@ impl Design {
     /// Decides which texts can be used, and which must stay together.
     pub fn pool(&self, audit: &Audit, scheme: &Scheme) -> Result<Pool> {
         let entries = &audit.entries;
-        let selected = self.select(entries, scheme)?;
+        let selected = self.select(entries, &audit.findings, scheme)?;
         let dates: Vec<_> = entries.iter().map(|entry| scheme.date_of(&entry.metadata)).collect();
         let mut barred = vec![Some(Objection::excluding("not selected", "")); entries.len()];
         let mut values = vec![None; entries.len()];

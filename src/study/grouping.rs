@@ -1,6 +1,6 @@
 //! Which group each text belongs to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::audit::Objection;
 use crate::catalogue::Entry;
@@ -19,35 +19,39 @@ pub(super) struct Grouping {
 /// A text's value of each field, or the reason why it belongs to no group.
 pub(super) type Values = Result<Vec<String>, Objection>;
 
-/// A field that no text has is passed over if it is `optional`.
-pub(super) fn values(entries: &[&Entry], by: &[String], optional: bool, scheme: &Scheme) -> Vec<Values> {
-    let value = |entry: &Entry, field: &str| {
-        let value = entry.field(field, scheme)?;
-        Some(if field == "language" { language::modern(&value).to_owned() } else { value })
+/// Each text comes with the language that it reads as, if screening could tell.
+pub(super) fn values(texts: &[(&Entry, Option<&str>)], by: &[String], scheme: &Scheme) -> Vec<Values> {
+    let stated = |entry: &Entry| entry.metadata.get("language").map(|code| language::modern(code).to_owned());
+    let mut languages: BTreeSet<String> = texts.iter().filter_map(|(entry, _)| stated(entry)).collect();
+    if languages.is_empty() {
+        let mut words: BTreeMap<&str, u64> = BTreeMap::new();
+        texts.iter().for_each(|(entry, guess)| *words.entry(guess.unwrap_or_default()).or_default() += entry.words);
+        languages.extend(words.into_iter().max_by_key(|(_, words)| *words).map(|(code, _)| code.to_owned()));
+    }
+    // A guess can put a text with a language that is there anyway, but never makes a group.
+    let language_of = |entry: &Entry, guess: Option<&str>| {
+        let guessed =
+            guess.map_or_else(|| languages.first().filter(|_| languages.len() == 1), |guess| languages.get(guess));
+        stated(entry).or(guessed.cloned())
     };
-    let ignored: Vec<bool> = by
-        .iter()
-        .map(|field| optional && field != "period" && entries.iter().all(|entry| value(entry, field).is_none()))
-        .collect();
-    let of_entry = |entry: &&Entry| {
-        let missing = |field: &String| match scheme.date_of(&entry.metadata) {
-            Some(date) if field == "period" => Objection::excluding(
+    let of_text = |&(entry, guess): &(&Entry, Option<&str>)| {
+        let missing = |field: &str| match (field, scheme.date_of(&entry.metadata), guess) {
+            ("period", Some(date), _) => Objection::excluding(
                 "in no one period",
                 format!("its date, {date}, lies outside the periods or straddles two"),
             ),
-            None if field == "period" => Objection::excluding("no date", "give it a year or a period with `dair set`"),
+            ("period", None, _) => Objection::excluding("no date", "give it a year or a period with `dair set`"),
+            ("language", _, Some(guess)) => Objection::excluding(
+                "no language",
+                format!("it reads as {}; give it a language with `dair set`", language::name(guess)),
+            ),
             _ => Objection::excluding("in no group", format!("it has no {field}; give it one with `dair set`")),
         };
-        by.iter()
-            .zip(&ignored)
-            .map(
-                |(field, &ignored)| {
-                    if ignored { Ok(String::new()) } else { value(entry, field).ok_or_else(|| missing(field)) }
-                },
-            )
-            .collect()
+        let value =
+            |field: &str| if field == "language" { language_of(entry, guess) } else { entry.field(field, scheme) };
+        by.iter().map(|field| value(field).ok_or_else(|| missing(field))).collect()
     };
-    entries.iter().map(of_entry).collect()
+    texts.iter().map(of_text).collect()
 }
 
 impl Grouping {

@@ -26,7 +26,8 @@ fn detect(bytes: &[u8], whole: bool) -> &'static Encoding {
             let end = bytes.len().min(error.valid_up_to() + (1 << 15));
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(&bytes[start..end], false);
-            detector.guess(None, Utf8Detection::Allow)
+            // The hint of a West European domain keeps Portuguese `ã` from being read as Romanian `ă`.
+            detector.guess(Some(b"pt"), Utf8Detection::Allow)
         }
         _ => encoding_rs::UTF_8,
     }

@@ -1,8 +1,7 @@
 //! Hashes of words and of 8-word sequences (shingles), for finding shared text.
 
-use std::sync::LazyLock;
-
-use super::{base_letter, is_format, is_letter, is_mark, plain_letters};
+use super::words::{lower_case, word_ranges};
+use super::{base_letter, is_mark, packed, pieces, run_edges};
 
 /// The number of words in a shingle.
 pub(crate) const WORDS: usize = 8;
@@ -15,63 +14,42 @@ pub(crate) const fn mix(mut x: u64) -> u64 {
     x ^ (x >> 31)
 }
 
-/// What a character does to the word that it stands in.
-#[derive(Clone, Copy)]
-enum Role {
-    Separator,
-    Invisible,
-    Letter(u64),
-    Ligature(&'static str),
-}
-
-fn role(c: char) -> Role {
-    match plain_letters(c) {
-        Some(letters) => Role::Ligature(letters),
-        None if is_letter(c) => Role::Letter(mix(c.to_lowercase().next().unwrap_or(c) as u64)),
-        None if is_format(c) => Role::Invisible,
-        None => Role::Separator,
-    }
-}
-
-/// The alphabetic scripts, looked up once.
-static ROLES: LazyLock<Vec<Role>> = LazyLock::new(|| ('\0'..'\u{2100}').map(role).collect());
-
 /// A hash for each run of letters in `text`, which should be in NFC. Case does not count.
 pub(crate) fn word_hashes(text: &str) -> Vec<u64> {
-    const BLOCK: usize = 2048;
-    let roles = &ROLES[..];
-    let ascii: [u64; 128] = std::array::from_fn(|b| if let Role::Letter(hash) = roles[b] { hash } else { 0 });
-    let extend = |word: u64, letter: u64| word.rotate_left(7).wrapping_add(letter);
-    let mut hashes = Vec::with_capacity(text.len() / 5);
-    let mut block = [0; BLOCK];
-    let (bytes, mut at, mut word) = (text.as_bytes(), 0, 0);
-    while at < bytes.len() {
-        let (end, mut filled) = (bytes.len().min(at + BLOCK), 0);
-        while at < end {
-            let letter = if let Some(&letter) = ascii.get(bytes[at] as usize) {
-                at += 1;
-                letter
-            } else {
-                let c = text[at..].chars().next().unwrap_or_default();
-                at += c.len_utf8();
-                match roles.get(c as usize).copied().unwrap_or_else(|| role(c)) {
-                    Role::Separator => 0,
-                    Role::Invisible => continue,
-                    Role::Letter(hash) => hash,
-                    Role::Ligature(letters) => {
-                        word = letters.bytes().fold(word, |word, b| extend(word, ascii[b as usize]));
-                        continue;
-                    }
-                }
-            };
-            // No branch at a word's end: the processor could not predict it.
-            block[filled % BLOCK] = word;
-            filled += usize::from((letter == 0) & (word != 0));
-            word = std::hint::select_unpredictable(letter == 0, 0, extend(word, letter));
+    let (mut hashes, mut edges, mut lower) = (Vec::with_capacity(text.len() / 5), Vec::new(), String::new());
+    let hash = |word: u128| (word as u64).wrapping_add(((word >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let hash_bytes = |word: &[u8]| {
+        let chunk = |chunk: &[u8]| hash(chunk.iter().rev().fold(0, |word, &byte| word << 8 | u128::from(byte)));
+        word.chunks(16).fold(0, |so_far, bytes| mix(so_far) ^ chunk(bytes))
+    };
+    // The hashes of recent words that are not plain ASCII, which take much longer to work out.
+    let mut known = vec![(0u128, 0u64); (text.len() / 64).next_power_of_two().min(1 << 12)];
+    for piece in pieces(text, 4096) {
+        edges.clear();
+        run_edges(piece.as_bytes(), |byte| !byte.is_ascii() | byte.is_ascii_alphabetic(), &mut edges);
+        for &[start, end] in edges.as_chunks().0 {
+            let bytes = packed(piece.as_bytes(), start, end);
+            const ONES: u128 = u128::from_le_bytes([1; 16]);
+            if let Some(word) = bytes.filter(|word| word & (0x80 * ONES) == 0) {
+                // Every ASCII letter has the bit 0x40, and a small one has 0x20 too.
+                hashes.push(hash(word | (word >> 1 & (0x20 * ONES))));
+                continue;
+            }
+            let slot = mix(hash(bytes.unwrap_or(0))) as usize & (known.len() - 1);
+            if bytes == Some(known[slot].0) {
+                hashes.push(known[slot].1);
+                continue;
+            }
+            let (run, before) = (&piece[start..end], hashes.len());
+            for word in word_ranges(run) {
+                lower_case(&run[word], &mut lower);
+                hashes.push(hash_bytes(lower.as_bytes()));
+            }
+            if let (Some(bytes), &[only]) = (bytes, &hashes[before..]) {
+                known[slot] = (bytes, only);
+            }
         }
-        hashes.extend_from_slice(&block[..filled]);
     }
-    hashes.extend((word != 0).then_some(word));
     hashes
 }
 

@@ -54,21 +54,22 @@ pub(super) fn separate(text: &str) -> (String, String) {
         dropped.push(from..start.end);
         floor = start.end;
     }
-    let forwards = |from: usize, reach: usize| {
-        let next_start =
-            starts.get(starts.partition_point(|start| start.start < from)).map_or(text.len(), |start| start.start);
+    let forwards = |from: usize, reach: usize, limit: usize| {
+        let next_start = starts
+            .get(starts.partition_point(|start| start.start < from))
+            .map_or(limit, |start| start.start.min(limit));
         let later = mentions[mentions.partition_point(|&at| at < from)..].iter().copied();
         through_small_print(text, follow(from, later.take_while(|&at| at < next_start), reach)).min(next_start)
     };
     let mut done = 0;
     for end in end_marker().find_iter(text) {
         if end.start() >= done {
-            done = forwards(end.start(), REACH);
+            done = forwards(end.start(), REACH, text.len());
             dropped.push(text[..end.start()].trim_end_matches(['*', ' ', '[']).len()..done);
         }
     }
     if opens_with_header(text) && dropped.iter().all(|range| range.start > 0) {
-        let end = forwards(0, REACH / 4);
+        let end = forwards(0, REACH / 4, dropped.iter().map(|range| range.start).min().unwrap_or(text.len()));
         header.insert_str(0, &text[..end]);
         dropped.push(0..end);
     }

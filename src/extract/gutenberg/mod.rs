@@ -13,10 +13,18 @@ use crate::metadata::{Metadata, Years};
 use crate::pattern;
 use crate::text::{collapse, head};
 
+/// Whether a text whose header was cut off still shows the hands of Gutenberg's volunteers.
+pub(super) fn has_conventions(text: &str) -> bool {
+    pattern!(r"\[(Illustration|Ilustra(ción|ção)|Footnote|Sidenote|Figura:|~[a-z]\])|Distributed\s+Proofread|Transcriber['’]s [Nn]ote|Notas? d[eo]l? ([Tt]ranscri|editor:)|(?m:^Produced by )|Lista de erros corrigidos")
+        .is_match(text)
+}
+
 pub(super) fn read(source: &str) -> Extracted {
     let (header, book) = boilerplate::separate(source);
     let mut metadata = Metadata::default();
-    read_header(&header, &mut metadata);
+    if !header.is_empty() {
+        read_header(&header, &mut metadata);
+    }
     let mut notes = String::new();
     let book = markup::without_tags(book);
     let book = markup::without_bracketed_notes(&book, &mut notes);
@@ -67,13 +75,20 @@ fn read_header(header: &str, metadata: &mut Metadata) {
 }
 
 /// A title page dates the edition. It dates the work only where it says so.
-fn read_title_page(text: &str, metadata: &mut Metadata) {
+fn read_title_page<'t>(text: &'t str, metadata: &mut Metadata) {
     // Title pages have short lines; prose, which may mention any year, has long ones in lower case.
     let is_prose = |paragraph: &&str| {
         paragraph.len() > 350 && paragraph.chars().filter(|c| c.is_lowercase()).count() * 2 > paragraph.len()
     };
-    let page: Vec<String> =
-        head(text, 3000).split("\n\n").take_while(|paragraph| !is_prose(paragraph)).map(collapse).collect();
+    // Centred lines stand alone; a wrapped sentence is one piece.
+    let lines =
+        |paragraph: &'t str| if paragraph.starts_with(' ') { paragraph.lines().collect() } else { vec![paragraph] };
+    let page: Vec<String> = head(text, 3000)
+        .split("\n\n")
+        .take_while(|paragraph| !is_prose(paragraph))
+        .flat_map(lines)
+        .map(collapse)
+        .collect();
     let year = pattern!(r"(?-u)\b(1[4-9][0-9]{2}|M\.? ?[DC][MDCLXVI. ]{2,16}[CLXVI])[.,_]*$");
     let dated: Vec<(Years, &String)> = page
         .iter()
@@ -86,7 +101,11 @@ fn read_title_page(text: &str, metadata: &mut Metadata) {
     }
     let first =
         pattern!(r"(?i)first (published|printed|edition)|(primeira|primera|1\.?[ªa]) edi[cç]|originally published");
-    if let Some((years, line)) = dated.iter().find(|(_, line)| first.is_match(line)) {
+    // A reprint may show the first imprint beside its own.
+    let imprint = pattern!(r"(?i)\b(anno|año de|impr[eiy]n?[ts]\w*|printed)\b");
+    let latest = dated.iter().map(|(years, _)| *years).max();
+    let reprinted = |years: Years, line: &str| years.to <= 1800 && Some(years) < latest && imprint.is_match(line);
+    if let Some((years, line)) = dated.iter().find(|(years, line)| first.is_match(line) || reprinted(*years, line)) {
         metadata.offer("year", &years.to_string(), Inferred, format!("the title page: {line}"));
     }
 }

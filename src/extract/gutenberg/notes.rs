@@ -1,4 +1,4 @@
-//! Credits, transcribers' notes, errata lists and footnotes that stand as paragraphs.
+//! Credits, transcribers' notes, errata lists, footnotes and advertisements.
 //!
 //! A note has a heading but no marked end, so it is taken to run only as far as its
 //! paragraphs talk like a note. In doubt a paragraph is kept.
@@ -60,17 +60,45 @@ fn mentions_the_e_text(text: &str) -> bool {
 fn is_credit(text: &str) -> bool {
     pattern!(r"(?i)^\s*((produced|prepared|transcribed|scanned|digiti[sz]ed|proofread|typed)( and \w+)? (by|from)|(produzido|digitalizado|transcrito|producido) por|credits:|note: (images|i have|project))\b")
         .is_match(head(text, 100))
+        || pattern!(r"(?i-u)\w\.(org|net|com|edu|fr|pt|es|br)\b|made\s+available\s+by|(scanned|page)\s+images").is_match(text)
+}
+
+/// Where the publisher's advertisements begin: a closing section in which prices keep coming.
+fn advertisements(paragraphs: &[Paragraph]) -> usize {
+    let price = pattern!(
+        r"(?i)[0-9]s\. ?[0-9]+d\.|(pence|shillings?|[0-9][sd]\.),? net\b|\b(post free|by post|postpaid)\b|\b(8vo|12mo|16mo|4to)\b|\bprice,? [$£0-9]|\bcloth\b.{0,30}[$£0-9]|[0-9] ?(r[eé]is|rs\.|ptas?\.|pesetas)\.?\s*$"
+    );
+    let (mut start, mut prices, mut bytes) = (paragraphs.len(), 0, 0);
+    let most = (paragraphs.iter().map(|paragraph| paragraph.text.len()).sum::<usize>() / 5).min(60_000);
+    let mut since_price = 0;
+    for (at, paragraph) in paragraphs.iter().enumerate().rev() {
+        let priced = price.is_match(paragraph.text);
+        (prices, bytes) = (prices + usize::from(priced), bytes + paragraph.text.len());
+        since_price = if priced { 0 } else { since_price + paragraph.text.len() };
+        if bytes > most || since_price > 2500 {
+            break;
+        }
+        if paragraph.gap > 2 && prices >= 3 && since_price < 400 && bytes < prices * 1000 {
+            start = at;
+            // Only another price can carry the start further back.
+            since_price = 400;
+        }
+    }
+    start
+}
+
+fn vocabulary() -> &'static regex::Regex {
+    pattern!(
+        r"(?i)transcri|spelling|punctuation|hyphenat|typos?\b|misprint|italic|small caps|underscore|footnote|sidenote|\bchanged to|\bcorrected|retained|\boriginal\b|\berrors?\b|\bprinter|ortogr[aá]f|graf[ií]a|pontuaç|puntuaci|acentua|tipogr[aá]f|typograph|\berros?\b|\berrores|erratas|corr[ei]gid|cursiva|it[aá]lic|versalita|negrit|subrayad|sublinhad|imprenta|p[aá]ginas? en blanco|notas a pie|se han? \w+[ai]do"
+    )
 }
 
 fn talks_like_a_note(paragraph: &Paragraph) -> bool {
-    let vocabulary = pattern!(
-        r"(?i)transcri|spelling|punctuation|hyphenat|typograph|typos?\b|misprint|italic|small caps|underscore|footnote|sidenote|\bchanged to|\bcorrected|retained|\boriginal\b|\berrors?\b|\bprinter|ortogr[aá]f|graf[ií]a|pontuaç|puntuaci|acentua|tipogr[aá]f|typograph|\berros?\b|\berrores|erratas|corr[ei]gid|cursiva|it[aá]lic|versalita|negrit|subrayad|sublinhad|imprenta|p[aá]ginas? en blanco|notas a pie|se han? \w+[ai]do"
-    );
     let listed =
         pattern!(r"(?i)^\s*([*•+|#]\s*[^\s*]|-\s|(p|pp|pg|pag|pág|page|página|line|linha)\.? ?[0-9ivxl]+\b)|-->|=>|→");
     let text = paragraph.text;
     listed.is_match(head(text, 300))
-        || vocabulary.find_iter(head(text, 3000)).take(3).count() > text.len().min(899) / 300
+        || vocabulary().find_iter(head(text, 3000)).take(3).count() > text.len().min(899) / 300
         || mentions_the_e_text(text)
 }
 
@@ -95,7 +123,11 @@ fn note_length(rest: &[Paragraph]) -> usize {
                     || (first_of_note && paragraph.text.len() < 600)
                     || (set_like_the_note && paragraph.text.ends_with('.'))
             }
-            1 => paragraph.gap == 1 && rest[at - 1].text.len() < 200 && talks_like_a_note(paragraph),
+            1 => {
+                paragraph.gap == 1
+                    && rest[at - 1].text.len() < 200
+                    && vocabulary().find_iter(head(paragraph.text, 600)).nth(1).is_some()
+            }
             _ => false,
         };
         if belongs || mentions_the_e_text(paragraph.text) || is_note_heading(paragraph.text) {
@@ -108,17 +140,21 @@ fn note_length(rest: &[Paragraph]) -> usize {
 /// The book without them. What the transcribers wrote is added to `notes`.
 pub(super) fn without_notes(book: &str, notes: &mut String) -> String {
     let paragraphs = paragraphs(book);
+    let advertised = advertisements(&paragraphs);
     let mut kept = String::with_capacity(book.len());
     let mut anchors = HashSet::default();
     let (mut at, mut body_indent) = (0, 0);
     while let Some(paragraph) = paragraphs.get(at) {
         let text = paragraph.text;
         let near_an_end = at < 15 || at + 15 > paragraphs.len();
-        let note = if is_note_heading(text) {
+        let note = if is_note_heading(text)
+            || (at < 8 && text.len() < 1000 && vocabulary().find_iter(text).nth(3).is_some())
+        {
             note_length(&paragraphs[at..])
         } else {
             usize::from(
-                (at < 6 && text.len() < 1000 && is_credit(text))
+                (text.len() < 1000
+                    && ((at < 6 && is_credit(text)) || (paragraph.gap > 2 && text.starts_with("Produced by "))))
                     || ((near_an_end || text.contains("Gutenberg")) && mentions_the_e_text(text)),
             )
         };
@@ -128,6 +164,9 @@ pub(super) fn without_notes(book: &str, notes: &mut String) -> String {
             continue;
         }
         at += 1;
+        if at > advertised {
+            continue;
+        }
         let words = &text[paragraph.indent..];
         // `[3] …` is a footnote if the text has called it; otherwise it is a numbered paragraph.
         let label = pattern!(r"\[([0-9]{1,4}|[A-Z*])\]");
@@ -166,7 +205,7 @@ pub(in crate::extract) fn offer_spelling(notes: &str, place: &str, metadata: &mu
                 pattern!(r"mayusculas|maiusculas|capitals|long s\b|\b(some|few|occasional\w*)\b").is_match(&folded);
             !negated && !partial
         });
-        let kept = pattern!("retain|preserv|kept|as in the original|unchanged|mant[ie]|respe[ti]|conserv|original")
+        let kept = pattern!("retain|preserv|kept|as in the original|unchanged|mant[ie]|respe[ti]|conserv|original|nenhum esforco|no (attempt|effort)")
             .is_match(&folded);
         match changed {
             Some(true) => statements.push(("modernised", sentence)),

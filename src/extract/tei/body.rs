@@ -28,8 +28,7 @@ pub(super) fn read(member: Node, declared: Option<&str>, options: &Options) -> B
     }
     let mut warnings = Vec::new();
     if walk.debris > 0 {
-        warnings
-            .push(format!("{} with a tagger's `+` in place of the word were left out", counted(walk.debris, "token")));
+        warnings.push(format!("left out {} with a tagger's `+` in place of the word", counted(walk.debris, "token")));
     }
     if walk.includes {
         warnings.push("XInclude is not followed; add the included files themselves".to_owned());

@@ -7,6 +7,9 @@ use crate::metadata::{Metadata, Years, author};
 use crate::pattern;
 use crate::text::{collapse, excerpt};
 
+/// The evidence for a language that is only listed in the header.
+pub(super) const LISTED: &str = "langUsage";
+
 pub(super) fn read(member: Node) -> Metadata {
     let mut metadata = Metadata::default();
     let header = member.elements().find(|child| child.is("teiHeader") || child.is("header"));
@@ -90,19 +93,13 @@ fn keywords(header: Node, metadata: &mut Metadata) {
     for (_, term) in terms.iter().filter(|(kind, _)| kind == "textlanguage") {
         metadata.offer("language", term, Source, "keywords: text.language");
     }
-    // The Corpus of Middle English lists only a text's other languages in langUsage.
-    if let Some((_, term)) =
-        terms.iter().find(|(_, term)| term.starts_with("English") && term.contains("Middle English"))
-    {
-        metadata.offer("language", "en", Source, format!("keywords: {term}"));
-    }
     let usage = |language: &Node| {
         language.attribute("usage").and_then(|share| share.parse::<i32>().ok()).map_or(0, |share| -share)
     };
     if let Some(language) = header.all("language").min_by_key(usage) {
         let code =
             language.attribute("ident").or(language.attribute("id")).map_or_else(|| language.text(), String::from);
-        metadata.offer("language", &code, Source, "langUsage");
+        metadata.offer("language", &code, Source, LISTED);
     }
     let about_text =
         terms.iter().filter(|(kind, _)| ["", "textgenre", "genre", "genretitle", "tipotexto"].contains(&kind.as_str()));
@@ -162,7 +159,13 @@ fn dates(member: Node, header: Node, life: Option<Years>, metadata: &mut Metadat
         .or(old_imprint);
     offer("edition_year", printed, Source, "the printed source");
 
-    // An early printing is the best date there is for a work. A later one may be a scholar's edition.
+    // An early printing is the best date there is for a work. A later one may be a scholar's
+    // edition, and then the "author" may be the scholar.
+    let mentions = |pattern: &regex::Regex| {
+        header.descendants().any(|node| node.kind() == Kind::Text && pattern.is_match(node.source()))
+    };
+    let medieval =
+        || mentions(pattern!(r"(?i-u)middle\s+english|early\s+english\s+text\s+soc|early\s+works\s+to\s+1[0-8]00"));
     let edited = || {
         let described = header
             .first("fileDesc")
@@ -170,17 +173,21 @@ fn dates(member: Node, header: Node, life: Option<Years>, metadata: &mut Metadat
             .flat_map(|file| file.elements())
             .filter(|part| part.is("titleStmt") || part.is("sourceDesc"));
         described.flat_map(|part| part.all("editor")).any(|editor| !editor.text().is_empty())
-            || pattern!(r"(?i)middle english|early english text|\bmanuscript|\bed\. by|\bedited (by|from)")
-                .is_match(&header.text())
+            || mentions(pattern!(r"(?i-u)\bmanuscript|\bed\.\s+by|\bedited\s+(by|from)"))
     };
-    let contemporary = |printed: &Years| match life {
-        _ if printed.to <= 1800 => true,
-        Some(life) => printed.from <= life.to + 5,
-        None => printed.to <= 1920 && !edited(),
+    let modern = |years: &Years| years.to > 1800;
+    let contemporary = |printed: &Years| {
+        !modern(printed)
+            || (!medieval() && life.map_or_else(|| printed.to <= 1920 && !edited(), |life| printed.from <= life.to + 5))
     };
     offer("year", printed.filter(contemporary), Inferred, "the printing of the source");
     offer("year", manuscript, Inferred, "the date of the manuscript");
-    offer("year", life.map(author::working_life), Inferred, "the author's working life");
+    offer(
+        "year",
+        life.filter(|life| !modern(life) || !medieval()).map(author::working_life),
+        Inferred,
+        "the author's working life",
+    );
 }
 
 fn licence(header: Node, metadata: &mut Metadata) {

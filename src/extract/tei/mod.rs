@@ -5,7 +5,7 @@ mod header;
 
 use super::xml::{Document, Node};
 use super::{Extracted, Fault, Options, hyphens};
-use crate::metadata::Basis;
+use crate::metadata::{Basis, language};
 
 pub(super) fn read(source: &str, options: &Options) -> Result<Vec<Extracted>, Fault> {
     let document = Document::parse(source)?;
@@ -29,7 +29,22 @@ pub(super) fn read(source: &str, options: &Options) -> Result<Vec<Extracted>, Fa
             metadata.offer(field, &value.value, value.basis, &value.evidence);
         }
         document.unknown.take();
-        let body = body::read(member, metadata.get("language"), options);
+        let mut body = body::read(member, metadata.get("language"), options);
+        // Some corpora list in langUsage only the languages that a text quotes.
+        let listed = metadata.iter().any(|(field, value)| field == "language" && value.evidence == header::LISTED);
+        if listed
+            && options.language.is_none()
+            && body.language.as_ref().is_some_and(|code| language::rules_out(&body.text, code))
+        {
+            metadata.remove("language");
+            metadata.offer(
+                "language",
+                language::guess(&body.text).unwrap_or_default(),
+                Basis::Inferred,
+                "its words, which langUsage does not fit",
+            );
+            body = body::read(member, metadata.get("language"), options);
+        }
         document.check_expansion()?;
         if let Some(language) = body.language.filter(|language| Some(language.as_str()) != metadata.get("language")) {
             metadata.set("language", &language, Basis::Source, "the language marked on the passages kept").ok();

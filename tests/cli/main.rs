@@ -1,0 +1,93 @@
+//! The real binary, in a temporary folder.
+
+mod catalogue;
+mod measuring;
+mod splits;
+mod studies;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+struct Folder(tempfile::TempDir);
+
+type Row = BTreeMap<String, String>;
+
+fn parse(csv: &str) -> Vec<Row> {
+    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_dair"));
+        command.args(arguments.split(' ')).current_dir(&self.0).stdin(Stdio::null());
+        command
+    }
+
+    /// Standard output and standard error of a command that must end with this status.
+    #[track_caller]
+    fn exits(&self, status: i32, arguments: &str) -> (String, String) {
+        let output = self.command(arguments).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(status), "dair {arguments}\n{err}");
+        (out, err)
+    }
+
+    #[track_caller]
+    fn run(&self, arguments: &str) -> String {
+        self.exits(0, arguments).0
+    }
+
+    #[track_caller]
+    fn rows(&self, arguments: &str) -> Vec<Row> {
+        parse(&self.run(&format!("{arguments} --format csv")))
+    }
+
+    /// Asserts that a command fails, and says all of these things.
+    #[track_caller]
+    fn fails(&self, arguments: &str, phrases: &[&str]) {
+        let message = self.exits(1, arguments).1;
+        assert!(phrases.iter().all(|phrase| message.contains(phrase)), "dair {arguments}\n{message}");
+    }
+
+    /// Twelve texts for each of two periods in `texts/`, described in `texts.csv`.
+    fn with_library() -> Self {
+        let (folder, mut table) = (Self::new(), "file,language,year,genre,author\n".to_owned());
+        for at in 0..24 {
+            folder.write(&format!("texts/{at}.txt"), invented(at, 200 + 20 * (at % 5)));
+            table += &format!(
+                "{at}.txt,xx,{},{},Author {}\n",
+                [1820, 1920][at as usize / 12] + at,
+                ["fiction", "nonfiction"][at as usize % 2],
+                at / 2
+            );
+        }
+        folder.write("texts.csv", table);
+        folder
+    }
+}
+
+/// Words of an invented language.
+fn invented(seed: u64, words: u64) -> String {
+    use rand::{RngExt, SeedableRng};
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
+    let mut syllable = || ["ka", "wu", "tyo", "gra", "pik", "dzu", "lok", "phé"][random.random_range(0..8)];
+    (0..words).map(|at| format!("{}{}{}", syllable(), syllable(), if at % 10 == 9 { ".\n" } else { " " })).collect()
+}
