@@ -1,6 +1,6 @@
 //! Zip files, read within limits. Nothing is ever unpacked to disk.
 
-use std::io::{Read, Seek};
+use std::io::{Cursor, Read, Seek};
 
 use zip::ZipArchive;
 
@@ -18,6 +18,14 @@ pub(crate) struct Archive<R> {
 
 fn broken(name: &str, cause: impl std::fmt::Display) -> Error {
     Error::input(name, format!("the zip cannot be read ({cause}); download or pack it again"))
+}
+
+impl Archive<Cursor<&[u8]>> {
+    /// Whether a download is a whole zip. Checksums are tested when members are read.
+    pub fn verify(bytes: &[u8]) -> zip::result::ZipResult<()> {
+        let mut zip = ZipArchive::new(Cursor::new(bytes))?;
+        (0..zip.len()).try_for_each(|at| zip.by_index_raw(at).map(drop))
+    }
 }
 
 impl<R: Read + Seek> Archive<R> {

@@ -22,7 +22,7 @@ const MOST_UNPACKED: u64 = 16_000_000_000;
 /// A file that may hold a text.
 #[derive(Clone)]
 pub struct File {
-    /// What identifies it in a catalogue: its full path, with `!` before a zip's member.
+    /// What identifies it in a catalogue: its address or full path, with `!` before a zip's member.
     pub origin: String,
     /// Its path from the folder or zip that was given.
     pub name: String,
@@ -30,6 +30,8 @@ pub struct File {
     pub shown: String,
     /// Its size in bytes.
     pub size: u64,
+    /// What its source says of it, apart from the file itself.
+    pub(crate) found: Metadata,
     place: Place,
 }
 
@@ -38,17 +40,29 @@ enum Place {
     Disk(PathBuf),
     Member(Archive<Cursor<Arc<[u8]>>>, usize),
     BuiltIn(&'static [u8]),
+    Fetched(Vec<u8>),
     Pages(Vec<File>),
 }
 
 impl File {
+    fn new(origin: String, name: String, shown: String, size: u64, place: Place) -> Self {
+        Self { origin, name, shown, size, found: Metadata::default(), place }
+    }
+
+    pub(crate) fn fetched(address: String, name: String, bytes: Vec<u8>) -> Self {
+        let mut file = Self::new(address, name.clone(), name, bytes.len() as u64, Place::Fetched(bytes));
+        file.found.offer("source", &file.origin, Basis::Source, "where it was fetched");
+        file
+    }
+
     /// The bytes as they stand. Pages that were joined are first decoded, each by itself.
-    pub fn read(&self, encoding: Option<&'static Encoding>) -> Result<Cow<'static, [u8]>> {
+    pub fn read(&self, encoding: Option<&'static Encoding>) -> Result<Cow<'_, [u8]>> {
         check_size(&self.shown, self.size)?;
         Ok(match &self.place {
             Place::Disk(path) => std::fs::read(path).map_err(Error::io(path))?.into(),
             Place::Member(archive, index) => archive.clone().read(*index, &self.shown)?.into(),
             Place::BuiltIn(bytes) => Cow::Borrowed(bytes),
+            Place::Fetched(bytes) => Cow::Borrowed(bytes),
             Place::Pages(pages) => {
                 let mut text = String::from('\u{feff}');
                 for page in pages {
@@ -109,7 +123,7 @@ pub fn list(path: &Path) -> Vec<Result<File>> {
                 };
                 let name = nfc(&name.to_string_lossy()).replace(std::path::MAIN_SEPARATOR, "/");
                 let [origin, shown] = [&origin, entry.path()].map(|path| path.display().to_string());
-                let file = File { origin, name, shown, size: kind.len(), place: Place::Disk(entry.path().to_owned()) };
+                let file = File::new(origin, name, shown, kind.len(), Place::Disk(entry.path().to_owned()));
                 if has_extension(&file.name, &["zip"]) {
                     files.extend(members(&file, entry.depth() > 0).unwrap_or_else(|error| vec![Err(error)]));
                 } else {
@@ -123,7 +137,7 @@ pub fn list(path: &Path) -> Vec<Result<File>> {
     files
 }
 
-fn members(zip: &File, in_folder: bool) -> Result<Vec<Result<File>>> {
+pub(crate) fn members(zip: &File, in_folder: bool) -> Result<Vec<Result<File>>> {
     let mut archive = Archive::open(&zip.shown, Cursor::new(Arc::from(zip.read(None)?)), MOST_UNPACKED)?;
     let mut listed = archive.files();
     listed.retain(|(_, _, path)| {
@@ -133,7 +147,7 @@ fn members(zip: &File, in_folder: bool) -> Result<Vec<Result<File>>> {
         let path = nfc(path?.trim_start_matches("./")).into_owned();
         let name = if in_folder { format!("{}/{path}", zip.name) } else { path.clone() };
         let [origin, shown] = [&zip.origin, &zip.shown].map(|zip| format!("{zip}!{path}"));
-        Ok(File { origin, name, shown, size, place: Place::Member(archive.clone(), index) })
+        Ok(File::new(origin, name, shown, size, Place::Member(archive.clone(), index)))
     };
     Ok(listed.into_iter().map(file).collect())
 }
@@ -143,13 +157,7 @@ pub(crate) fn built_in(folder: &'static include_dir::Dir) -> Vec<File> {
     let file = |file: &'static include_dir::File| {
         let name = file.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
         let origin = format!("built-in:{}", file.path().display());
-        File {
-            shown: origin.clone(),
-            origin,
-            name,
-            size: file.contents().len() as u64,
-            place: Place::BuiltIn(file.contents()),
-        }
+        File::new(origin.clone(), name, origin, file.contents().len() as u64, Place::BuiltIn(file.contents()))
     };
     folder.files().map(file).collect()
 }
@@ -163,13 +171,7 @@ pub fn join_pages(files: Vec<File>) -> Vec<File> {
         pages.sort_by(|a, b| natural_order(&a.name, &b.name));
         let own_name = || nfc(origin.rsplit(['/', '\\']).next().unwrap_or_default()).into_owned();
         let name = Some(parent(&pages[0].name)).filter(|name| !name.is_empty()).unwrap_or_else(own_name);
-        File {
-            name,
-            shown: parent(&pages[0].shown),
-            size: pages.iter().map(|page| page.size).sum(),
-            origin,
-            place: Place::Pages(pages),
-        }
+        File::new(origin, name, parent(&pages[0].shown), pages.iter().map(|page| page.size).sum(), Place::Pages(pages))
     };
     folders.into_iter().map(joined).collect()
 }

@@ -26,6 +26,10 @@ pub struct Import {
     pub folders: Vec<String>,
     /// Whether the files of each folder are the pages of one text.
     pub join: bool,
+    /// Whether files without a row in the table are passed over.
+    pub only_listed: bool,
+    /// Whether the table may have rows for files that were not taken.
+    pub spare_rows: bool,
     /// Whether the user's earlier values for these files are dropped. Corrections never are.
     pub replace: bool,
 }
@@ -119,13 +123,22 @@ impl Import {
         // Only in markup can the user's language change which passages are kept.
         let language = given.get("language").filter(|_| memchr::memchr(b'<', &bytes[..bytes.len().min(64)]).is_some());
         let options = Options { language: language.map(str::to_owned), ..self.options.clone() };
-        let key = sha256(format!("{} {} {options:?}", sha256(&bytes), crate::BUILD));
+        let key = sha256(format!("{} {} {options:?} {:?}", sha256(&bytes), crate::BUILD, file.found));
         if held == Some(&key) {
             return Ok(None);
         }
         let mut texts = extract::extract(&file.shown, Cow::Borrowed(&bytes), &options)?;
-        texts.iter_mut().for_each(|text| text.metadata.offer("source", &file.name, Basis::Inferred, "the file's name"));
-        Ok(Some(Reading::new(key, bytes.into_owned(), texts)))
+        for text in &mut texts {
+            // A source's statement beats the file's, but its guess does not beat the file's own.
+            for (field, value) in file.found.iter() {
+                if value.basis > Basis::Inferred || text.metadata.get(field).is_none() {
+                    text.metadata.put(field, value.clone());
+                }
+            }
+            text.metadata.offer("source", &file.name, Basis::Inferred, "the file's name");
+        }
+        // What was fetched is held as a download already.
+        Ok(Some(Reading::new(key, (!file.origin.starts_with("http")).then(|| bytes.into_owned()), texts)))
     }
 
     /// The user's values for each file. A file whose values are faulty is held back.
@@ -140,6 +153,7 @@ impl Import {
             let index = Index::new(files.iter().map(|file| (&*file.name, &*file.origin)));
             for (line, cells) in &table.rows {
                 match index.find(table.cell(cells, "file").unwrap_or_default()) {
+                    Err(_) if self.spare_rows => {}
                     Err(problem) => faults.push(Error::input(table.place(*line), problem)),
                     Ok(at) => {
                         let twice = |(first, _): &(usize, _)| {
@@ -157,7 +171,7 @@ impl Import {
             }
             let unlisted: Vec<&str> =
                 files.iter().zip(&rows).filter(|(_, row)| row.is_none()).map(|(file, _)| &*file.name).collect();
-            if let Some(first) = unlisted.first() {
+            if let Some(first) = unlisted.first().filter(|_| !self.only_listed) {
                 progress.note(&format!(
                     "{} has no row for {}, such as {first}",
                     table.name,
@@ -190,6 +204,7 @@ impl Import {
         files
             .iter()
             .zip(rows)
+            .filter(|(_, row)| row.is_some() || !self.only_listed)
             .filter_map(|(file, row)| Some((file, describe(file, row).map_err(|fault| faults.push(fault)).ok()?)))
             .collect()
     }
@@ -262,7 +277,15 @@ impl<'a> Index<'a> {
                 self.by_file_name.get(&wanted[wanted.rfind('/').unwrap_or(0)..]).into_iter().flatten().copied();
             let fits = |&at: &usize| {
                 let origin = levelled(self.files[at].1);
-                origin.ends_with(&wanted) || stem(&origin).ends_with(&wanted)
+                let holds_in_order = |path: &str| {
+                    let mut steps = path.split('/');
+                    wanted.split('/').skip(1).all(|step| steps.any(|own| own == step))
+                };
+                let name = levelled(self.files[at].0);
+                origin.ends_with(&wanted)
+                    || stem(&origin).ends_with(&wanted)
+                    || holds_in_order(&name)
+                    || holds_in_order(stem(&name))
             };
             candidates.filter(fits).take(2).collect()
         };

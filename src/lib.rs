@@ -13,7 +13,7 @@
 //! # Ok::<(), dair::Error>(())
 //! ```
 //!
-//! Each stage can also be used alone. Data moves one way through them: [`files`] → [`extract`] →
+//! Each stage can also be used alone. Data moves one way through them: [`fetch`] and [`files`] → [`extract`] →
 //! [`catalogue`] → [`screen`] → [`split`] → [`rules`] → [`ngram`] → [`distance`] → [`report`].
 //! The library never prints; long work reports to a [`Progress`].
 
@@ -26,6 +26,7 @@ pub mod distance;
 mod error;
 pub mod export;
 pub mod extract;
+pub mod fetch;
 pub mod files;
 pub mod import;
 mod memory;

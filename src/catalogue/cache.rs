@@ -43,3 +43,17 @@ impl Catalogue {
         Ok(transaction.commit()?)
     }
 }
+
+impl crate::fetch::Store for Catalogue {
+    fn download(&self, address: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self
+            .connection
+            .query_row("SELECT bytes FROM downloads WHERE address = ?", [address], |row| row.get(0))
+            .optional()?)
+    }
+
+    fn store_download(&self, address: &str, bytes: &[u8]) -> Result<()> {
+        self.connection.execute("INSERT OR REPLACE INTO downloads VALUES (?, ?)", params![address, bytes])?;
+        Ok(())
+    }
+}

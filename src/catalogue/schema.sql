@@ -21,10 +21,16 @@ CREATE TABLE bodies (
     body TEXT NOT NULL
 ) STRICT;
 
--- The bytes as fetched, held by a file's first text. Absent where they equal the body.
+-- A local file's bytes, held by its first text. Absent where they equal the body.
 CREATE TABLE originals (
     text  INTEGER PRIMARY KEY REFERENCES texts ON DELETE CASCADE,
     bytes BLOB NOT NULL
+) STRICT;
+
+-- Every reply as it was fetched, by the source's own address even if a mirror sent it.
+CREATE TABLE downloads (
+    address TEXT PRIMARY KEY,
+    bytes   BLOB NOT NULL
 ) STRICT;
 
 CREATE TABLE fields (

@@ -100,15 +100,15 @@ pub enum Outcome {
 /// A file that has been read, with all the work done that need not hold up the catalogue.
 pub(crate) struct Reading {
     pub key: String,
-    /// None where they are the text itself.
+    /// None where they are the text itself, or a download.
     pub bytes: Option<Vec<u8>>,
     /// Each text with its words and hash.
     pub texts: Vec<(Extracted, u64, String)>,
 }
 
 impl Reading {
-    pub fn new(key: String, bytes: Vec<u8>, texts: Vec<Extracted>) -> Self {
-        let bytes = Some(bytes).filter(|bytes| texts.len() != 1 || texts[0].text.as_bytes() != bytes);
+    pub fn new(key: String, bytes: Option<Vec<u8>>, texts: Vec<Extracted>) -> Self {
+        let bytes = bytes.filter(|bytes| texts.len() != 1 || texts[0].text.as_bytes() != bytes);
         let measured = |text: Extracted| {
             let (words, hash) = (count_words(&text.text), sha256(&text.text));
             (text, words, hash)

@@ -18,11 +18,9 @@ use serde_json::{Value, json};
 use super::arguments::{Periods, Reading, Selection, assignments};
 use super::{Context, WrongCall};
 
+/// What the user says about the texts that are added or fetched.
 #[derive(Args)]
-pub struct Add {
-    /// Files, folders and zips
-    #[arg(required = true)]
-    paths: Vec<PathBuf>,
+pub struct Describing {
     /// A spreadsheet with a `file` column and a column for each field
     #[arg(long, value_name = "TABLE")]
     metadata: Option<String>,
@@ -32,6 +30,26 @@ pub struct Add {
     /// The fields that the folders' names give, such as period/genre; _ passes over a folder
     #[arg(long, value_name = "FIELDS", value_delimiter = '/')]
     folders: Vec<String>,
+}
+
+impl Describing {
+    pub fn import(&self) -> Result<Import> {
+        Ok(Import {
+            set: assignments(&self.set, Basis::User, "--set")?,
+            table: self.metadata.as_ref().map(|name| table::Table::load(name, Path::new(""), &[])).transpose()?,
+            folders: self.folders.iter().map(|field| field_name(field)).collect(),
+            ..Import::default()
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Add {
+    /// Files, folders and zips
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    describing: Describing,
     /// Make one text of the page files in each folder
     #[arg(long)]
     join: bool,
@@ -41,23 +59,14 @@ pub struct Add {
 
 impl Add {
     pub(super) fn run(mut self, context: &Context) -> Result<()> {
-        self.set.extend(self.reading.language.iter().map(|language| format!("language={language}")));
-        let import = Import {
-            options: self.reading.options(),
-            set: assignments(&self.set, Basis::User, "--set")?,
-            table: self.metadata.map(|name| table::Table::load(&name, Path::new(""), &[])).transpose()?,
-            folders: self.folders.iter().map(|field| field_name(field)).collect(),
-            join: self.join,
-            replace: false,
-        };
+        self.describing.set.extend(self.reading.language.iter().map(|language| format!("language={language}")));
+        let import = Import { options: self.reading.options(), join: self.join, ..self.describing.import()? };
         let mut catalogue = Catalogue::create(&context.catalogue_path())?;
-        let imported = import.run(
+        context.imported(&import.run(
             &mut catalogue,
             self.paths.iter().flat_map(|path| files::list(path)).collect(),
             context.console,
-        )?;
-        imported.faults.iter().for_each(|fault| context.console.fault(fault));
-        context.console.note(&imported.summary());
+        )?);
         Ok(())
     }
 }

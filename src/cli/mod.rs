@@ -3,6 +3,7 @@
 mod arguments;
 mod catalogue;
 mod console;
+mod fetch;
 mod measure;
 mod spelling;
 mod splits;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use dair::catalogue::Catalogue;
+use dair::import::Imported;
 use dair::report::Format;
 
 use self::console::Console;
@@ -45,6 +47,14 @@ enum Command {
     /// Write a commented study file
     #[command(after_help = "Example: dair init portuguese.toml")]
     Init(study::Init),
+    /// Search a source for texts
+    #[command(after_help = "Example: dair find gutenberg --language pt --period XIX-2 --genre nonfiction")]
+    Find(fetch::Find),
+    /// Download texts into the catalogue
+    #[command(
+        after_help = "Examples:\n  dair fetch gutenberg 16384 17591\n  dair fetch wikisource --language ga Category:Gaeilge\n  dair fetch tei eltec-por"
+    )]
+    Fetch(fetch::Fetch),
     /// Put files, folders and zips into the catalogue
     #[command(after_help = "Example: dair add texts --metadata texts.xlsx --set language=pt")]
     Add(catalogue::Add),
@@ -122,6 +132,11 @@ impl Context<'_> {
         self.catalogue.clone().unwrap_or_else(|| "dair.db".into())
     }
 
+    fn imported(&self, imported: &Imported) {
+        imported.faults.iter().for_each(|fault| self.console.fault(fault));
+        self.console.notes([imported.summary()]);
+    }
+
     fn open(&self) -> Result<Catalogue> {
         Ok(Catalogue::open(&self.catalogue_path())?)
     }
@@ -140,6 +155,8 @@ impl Cli {
         match self.command {
             Command::Run(command) => command.run(context),
             Command::Init(command) => command.run(context),
+            Command::Find(command) => command.run(context),
+            Command::Fetch(command) => command.run(context),
             Command::Add(command) => command.run(context),
             Command::List(command) => command.run(context),
             Command::Show(command) => command.run(context),

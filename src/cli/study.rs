@@ -1,13 +1,14 @@
 //! `run` and `init`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
 use dair::Progress;
-use dair::report::{self, Format, distances};
-use dair::study::{Study, TEMPLATE};
+use dair::fetch::Network;
+use dair::report::{self, Format, Table, distances};
+use dair::study::{Lock, Results, Study, TEMPLATE};
 
 use super::Context;
 
@@ -18,27 +19,63 @@ pub struct Run {
     /// The folder for the catalogue and the results [default: the current one]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Give the results that the folder's dair.lock records, or say what has changed
+    #[arg(long)]
+    locked: bool,
+    #[command(flatten)]
+    network: Network,
 }
 
 impl Run {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (study, out, console) = (Study::load(&self.study)?, self.out.unwrap_or_default(), context.console);
-        std::fs::create_dir_all(&out).map_err(|error| anyhow!("{}: {error}", out.display()))?;
-        let results =
-            study.run(&context.catalogue.clone().unwrap_or_else(|| out.join(context.catalogue_path())), console)?;
-        report::write(&results, &out)?;
+        let (mut study, out) = (Study::load(&self.study)?, self.out.clone().unwrap_or_default());
+        let Network { contact, mirror, .. } = std::mem::take(&mut study.network);
+        study.network = Network {
+            contact: self.network.contact.clone().or(contact),
+            mirror: self.network.mirror.clone().or(mirror),
+            ..self.network.clone()
+        };
+        let catalogue = context.catalogue.clone().unwrap_or_else(|| out.join(context.catalogue_path()));
+        let mut results = vec![(study.name.clone(), self.run_in(&out, &study, [&catalogue, &catalogue], context)?)];
+        if let Some(mut beside) = study.beside.take() {
+            // It may read the same files differently, so it has a catalogue of its own.
+            let out = out.join(&beside.name);
+            beside.network = Network { refresh: false, ..study.network };
+            results
+                .push((beside.name.clone(), self.run_in(&out, &beside, [&out.join("dair.db"), &catalogue], context)?));
+        }
+        match context.console.format {
+            Format::Table => Ok(()),
+            _ => context.console.table(&Table::stacked(
+                "study",
+                results.iter().map(|(name, results)| (name.as_str(), distances::by_spelling(results))),
+            )),
+        }
+    }
+
+    fn run_in(
+        &self,
+        out: &Path,
+        study: &Study,
+        [catalogue, downloads]: [&Path; 2],
+        context: &Context,
+    ) -> Result<Results> {
+        let console = context.console;
+        let lock = self.locked.then(|| Lock::read(&out.join(Lock::FILE))).transpose()?;
+        std::fs::create_dir_all(out).map_err(|error| anyhow!("{}: {error}", out.display()))?;
+        let results = study.run_with(catalogue, downloads, lock.as_ref(), console)?;
+        report::write(study, &results, out)?;
         console.notes(report::corpus::notes(&results.split, &results.entries)?);
         console.notes(distances::notes(&results.spellings[0].matrix));
         console.note(&format!("the tables, with intervals, are in {}", out.join("tables").display()));
-        if console.format != Format::Table {
-            return console.table(&distances::by_spelling(&results));
+        if console.format == Format::Table {
+            console.print(&format!("{}\n\n", format!("{}\n{}", study.title, study.note).trim()))?;
+            for spelling in &results.spellings {
+                let matrix = distances::matrix(&spelling.matrix).render(Format::Table);
+                console.print(&format!("In {} spelling ({}):\n{matrix}\n", spelling.name, study.settings))?;
+            }
         }
-        console.print(&format!("{}\n{}\n", study.title, study.note).replace("\n\n", "\n"))?;
-        for spelling in &results.spellings {
-            console.print(&format!("\nIn {} spelling ({}):\n", spelling.name, study.settings))?;
-            console.table(&distances::matrix(&spelling.matrix))?;
-        }
-        Ok(())
+        Ok(results)
     }
 }
 

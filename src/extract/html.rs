@@ -16,7 +16,7 @@ macro_rules! selector {
         &*SELECTOR
     }};
 }
-pub(super) use selector;
+pub(crate) use selector;
 
 pub(super) fn read(source: &str) -> Result<Extracted, Fault> {
     let page = parse(source)?;
@@ -129,7 +129,7 @@ fn is_dropped(element: &Element) -> bool {
         })
 }
 
-pub(super) fn running_text(root: ElementRef) -> String {
+pub(crate) fn running_text(root: ElementRef) -> String {
     let mut out = Writer::default();
     // The nodes still to visit, each with whether it is preformatted; `Err` is a gap that closes an element.
     let mut pending = vec![Ok((*root, false))];

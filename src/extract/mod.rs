@@ -15,6 +15,9 @@ mod xml;
 
 use std::borrow::Cow;
 
+pub(crate) use html::{running_text, selector};
+pub(crate) use wikisource::lists_works;
+
 use crate::metadata::{Basis, Metadata};
 use crate::text::{self, Encoding, excerpt, head, is_letter, line_at};
 use crate::{Error, Result, pattern};

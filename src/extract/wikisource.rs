@@ -14,6 +14,11 @@ pub(super) fn is_wiki_page(page: &Html) -> bool {
         .is_some()
 }
 
+/// Whether a category marks pages that only list versions, or works of one name.
+pub(crate) fn lists_works(category: &str) -> bool {
+    pattern!(r"(?i)disambiguation pages|versions pages|translations pages|desambigua").is_match(category)
+}
+
 pub(super) fn read(page: &Html, source: &str) -> Result<Extracted, Fault> {
     let listed = pattern!(r#""wgCategories":\s*\[([^\]]*)\]"#)
         .captures(source)
@@ -23,9 +28,9 @@ pub(super) fn read(page: &Html, source: &str) -> Result<Extracted, Fault> {
         .select(selector!(r#"#catlinks li a, link[rel="mw:PageProp/Category"]"#))
         .filter_map(|link| link.attr("title").or(link.attr("href")));
     let categories: Vec<String> = listed.split(',').chain(linked).map(|name| name.replace('_', " ")).collect();
-    let lists_works = pattern!(r"(?i)disambiguation pages|versions pages|translations pages|desambigua");
+
     let notices = page.select(selector!(".ambox, .header_notes")).map(|notice| notice.text().collect::<String>());
-    if categories.iter().any(|name| lists_works.is_match(name))
+    if categories.iter().any(|name| lists_works(name))
         || notices.into_iter().any(|notice| {
             pattern!(r"(?i)(this is a|es una|é uma) (página de desambigua|disambiguation page|versions page)")
                 .is_match(&notice)

@@ -196,7 +196,7 @@ pub(crate) fn standard_form(field: &str, written: &str) -> Result<String> {
 }
 
 /// A test on a field, as in `--where language=pt`, `genre!=fiction` or `year=1800-1850`.
-#[derive(Clone, Debug, serde::Deserialize)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 #[serde(try_from = "String")]
 pub struct Filter {
     field: String,

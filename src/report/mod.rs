@@ -9,11 +9,11 @@ use std::path::Path;
 
 pub use table::{Cell, Format, Table};
 
-use crate::study::Results;
+use crate::study::{Lock, Results, Study};
 use crate::{Error, Result};
 
-/// Writes a study's tables into `folder/tables`, each as CSV, JSON and LaTeX.
-pub fn write(results: &Results, folder: &Path) -> Result<()> {
+/// Writes a study's lock file into `folder`, and its tables into `folder/tables`, each as CSV, JSON and LaTeX.
+pub fn write(study: &Study, results: &Results, folder: &Path) -> Result<()> {
     let mut tables = vec![
         ("split".to_owned(), corpus::parts(&results.split, &results.entries)?),
         ("texts".to_owned(), corpus::members(&results.split, &results.entries)?),
@@ -23,6 +23,7 @@ pub fn write(results: &Results, folder: &Path) -> Result<()> {
         tables.push((format!("matrix-{}", spelling.name), distances::matrix(&spelling.matrix)));
         tables.push((format!("distance-{}", spelling.name), distances::directions(&spelling.matrix, &results.overlap)));
     }
+    write_whole(&folder.join(Lock::FILE), &Lock::of(study, results).to_toml())?;
     let folder = folder.join("tables");
     std::fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
     for (extension, format) in [("csv", Format::Csv), ("json", Format::Json), ("tex", Format::Latex)] {

@@ -18,7 +18,7 @@ use crate::text::{counted, fold, sha256};
 use crate::{Progress, Result};
 
 /// How texts are selected, grouped and split. These are also the keys of a study's `[split]`.
-#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[derive(Clone, Debug, Default, serde::Serialize, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
 pub struct Design {
     /// Use only texts that pass this filter, such as language=pt or year=1800-1900

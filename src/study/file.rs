@@ -8,6 +8,7 @@ use toml::{Spanned, Value};
 
 use super::Design;
 use crate::extract::Options;
+use crate::fetch::{self, Fetcher, Network, Query};
 use crate::files::{self, File};
 use crate::import::Import;
 use crate::metadata::table::Table;
@@ -40,6 +41,10 @@ pub struct Study {
     pub settings: Settings,
     /// Whether test text may stand in training text.
     pub allow_overlap: bool,
+    /// How its sources are reached.
+    pub network: Network,
+    /// A second study that is run with it, for comparison.
+    pub beside: Option<Box<Study>>,
     pub(super) sources: Vec<(Location, Import)>,
 }
 
@@ -47,13 +52,17 @@ pub struct Study {
 pub(super) enum Location {
     Path(PathBuf),
     BuiltIn(&'static include_dir::Dir<'static>),
+    Remote(fetch::Source, Vec<String>, Query),
+    Listed(Table),
 }
 
 impl Location {
-    pub fn files(&self) -> Vec<Result<File>> {
+    pub fn files(&self, fetcher: &Fetcher) -> Result<Vec<Result<File>>> {
         match self {
-            Self::Path(path) => files::list(path),
-            Self::BuiltIn(folder) => files::built_in(folder).into_iter().map(Ok).collect(),
+            Self::Path(path) => Ok(files::list(path)),
+            Self::BuiltIn(folder) => Ok(files::built_in(folder).into_iter().map(Ok).collect()),
+            Self::Remote(source, ids, query) => fetcher.fetch(*source, ids, query),
+            Self::Listed(list) => fetcher.fetch_list(list),
         }
     }
 }
@@ -71,24 +80,33 @@ struct Written {
     weights: Option<Spanned<Vec<f64>>>,
     raw: bool,
     allow_overlap: bool,
-    source: Vec<Source>,
+    mirror: Option<String>,
+    contact: Option<String>,
+    beside: Option<Spanned<String>>,
+    source: Vec<Spanned<Source>>,
     split: Design,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct Source {
-    path: Spanned<String>,
+    path: Option<Spanned<String>>,
+    list: Option<Spanned<String>>,
+    from: Option<fetch::Source>,
+    ids: Vec<Value>,
+    language: Option<String>,
+    author: Option<String>,
+    subject: Option<String>,
+    period: Option<String>,
+    genre: Option<String>,
+    include: Vec<String>,
+    limit: Option<usize>,
     metadata: Option<Spanned<String>>,
-    #[serde(default)]
     set: BTreeMap<String, Spanned<Value>>,
     folders: Option<String>,
     encoding: Option<Spanned<String>>,
-    #[serde(default)]
     join: bool,
-    #[serde(default)]
     regularised: bool,
-    #[serde(default)]
     no_stage: bool,
 }
 
@@ -110,7 +128,10 @@ fn plain(value: &Value) -> String {
 impl Study {
     /// Loads a built-in study or a study file, with the rules, periods and tables that it names.
     pub fn load(name: &str) -> Result<Self> {
-        let file = &resource::load(Kind::Study, name, Path::new(""))?;
+        Self::read(&resource::load(Kind::Study, name, Path::new(""))?, true)
+    }
+
+    fn read(file: &Resource, is_main: bool) -> Result<Self> {
         let written: Written = file.toml()?;
         let base = file.folder.as_deref().unwrap_or(Path::new(""));
         let periods = |periods: &Value| {
@@ -137,6 +158,10 @@ impl Study {
             )
         };
         let span = weights.map(Spanned::span).or(order.map(Spanned::span)).unwrap_or_default();
+        let beside = |name: &String| match is_main {
+            true => Self::read(&resource::load(Kind::Study, name, base)?, false).map(Box::new),
+            false => Err(Error::Invalid("a study that runs beside another cannot have a third beside it".to_owned())),
+        };
         let name = Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self {
             title: written.title.clone().unwrap_or_else(|| name.clone()),
@@ -145,7 +170,13 @@ impl Study {
             rules,
             settings: at(file, &Spanned::new(span, ()), |()| settings())?,
             allow_overlap: written.allow_overlap,
-            sources: written.source.iter().map(|source| source.resolve(file, written.raw)).collect::<Result<_>>()?,
+            sources: written
+                .source
+                .iter()
+                .map(|source| source.get_ref().resolve(source.span(), file, written.raw))
+                .collect::<Result<_>>()?,
+            network: Network { mirror: written.mirror, contact: written.contact, ..Network::default() },
+            beside: written.beside.as_ref().map(|name| at(file, name, beside)).transpose()?,
             note: written.note,
             design: written.split,
         })
@@ -153,9 +184,9 @@ impl Study {
 }
 
 impl Source {
-    fn resolve(&self, file: &Resource, raw: bool) -> Result<(Location, Import)> {
+    fn resolve(&self, span: std::ops::Range<usize>, file: &Resource, raw: bool) -> Result<(Location, Import)> {
         let base = file.folder.as_deref().unwrap_or(Path::new(""));
-        let location = at(file, &self.path, |path| {
+        let local = |path: &String| {
             let on_disk = path
                 .strip_prefix("~/")
                 .zip(std::env::home_dir())
@@ -168,16 +199,32 @@ impl Source {
                     "no such file or folder; a path is read from the study file's own folder",
                 )),
             }
-        })?;
+        };
+        let table = |name: &Spanned<String>| at(file, name, |name| Table::load(name, base, &[]));
+        let Self { language, author, subject, period, genre, include, limit, .. } = self.clone();
+        let has_query = [&language, &author, &subject, &period, &genre].iter().any(|key| key.is_some())
+            || !(include.is_empty() && self.ids.is_empty() && limit.is_none());
+        let location = match (&self.path, &self.list, self.from) {
+            (Some(path), None, None) if !has_query => at(file, path, local)?,
+            (None, Some(list), None) if !has_query && self.metadata.is_none() => Location::Listed(table(list)?),
+            (None, None, Some(source)) => Location::Remote(
+                source,
+                self.ids.iter().map(plain).collect(),
+                Query { language, author, subject, period, genre, include, limit },
+            ),
+            _ => at(file, &Spanned::new(span, ()), |()| {
+                crate::error::refuse!(
+                    "a source has one of `path`, `list` and `from`; only `from` takes ids or a query, and values for every text go in set = {{ language = \"pt\" }}"
+                )
+            })?,
+        };
         let encoding =
             self.encoding.as_ref().map(|label| at(file, label, |label| encoding_named(label))).transpose()?;
         let mut import = Import {
             options: Options { raw, encoding, regularised: self.regularised, no_stage: self.no_stage, language: None },
-            table: self
-                .metadata
-                .as_ref()
-                .map(|name| at(file, name, |name| Table::load(name, base, &[])))
-                .transpose()?,
+            table: self.metadata.as_ref().or(self.list.as_ref()).map(table).transpose()?,
+            only_listed: self.list.is_some(),
+            spare_rows: !self.include.is_empty(),
             folders: self.folders.iter().flat_map(|fields| fields.split('/')).map(field_name).collect(),
             join: self.join,
             replace: true,

@@ -4,6 +4,7 @@ mod audit;
 mod design;
 mod file;
 mod grouping;
+mod lock;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -11,12 +12,14 @@ use std::path::Path;
 pub use audit::{Audit, Objection};
 pub use design::{Design, Pool};
 pub use file::{Study, TEMPLATE};
+pub use lock::Lock;
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::{Catalogue, Entry, Split};
 use crate::corpus::Corpus;
 use crate::distance::{Matrix, Overlap};
 use crate::error::refuse;
+use crate::fetch::Fetcher;
 use crate::text::{counted, sha256};
 use crate::{Progress, Result};
 
@@ -78,8 +81,21 @@ impl Study {
     /// Runs every stage, keeping texts and results in the catalogue at `path`.
     /// Work that is already there is done again only if something that it depends on has changed.
     pub fn run(&self, path: &Path, progress: &dyn Progress) -> Result<Results> {
+        self.run_with(path, path, None, progress)
+    }
+
+    /// Like [`Self::run`], but with downloads kept in another catalogue, which studies can
+    /// share, and failing if anything differs from what `lock` records.
+    pub fn run_with(
+        &self,
+        path: &Path,
+        downloads: &Path,
+        lock: Option<&Lock>,
+        progress: &dyn Progress,
+    ) -> Result<Results> {
         let mut catalogue = if self.sources.is_empty() { Catalogue::open(path)? } else { Catalogue::create(path)? };
-        let entries = self.import(&mut catalogue, progress)?;
+        let entries = self.import(&mut catalogue, &Catalogue::create(downloads)?, progress)?;
+        lock.iter().try_for_each(|lock| lock.check(&Lock::of_inputs(self, &entries)))?;
         catalogue.store_scheme(&self.scheme)?;
         let split = self.design.split(&mut catalogue, &self.name, entries.clone(), &self.scheme, progress)?;
 
@@ -95,14 +111,17 @@ impl Study {
         };
         let (overlap, spellings, notes) = measured;
         notes.iter().for_each(|note| progress.note(note));
-        Ok(Results { entries, split, overlap, spellings })
+        let results = Results { entries, split, overlap, spellings };
+        lock.iter().try_for_each(|lock| lock.check(&Lock::of(self, &results)))?;
+        Ok(results)
     }
 
     /// The texts of the study's sources; with no sources, all that the catalogue holds.
-    fn import(&self, catalogue: &mut Catalogue, progress: &dyn Progress) -> Result<Vec<Entry>> {
+    fn import(&self, catalogue: &mut Catalogue, downloads: &Catalogue, progress: &dyn Progress) -> Result<Vec<Entry>> {
         let (mut ids, mut faults) = (BTreeSet::new(), Vec::new());
+        let fetcher = Fetcher::new(&self.network, downloads, &self.scheme, progress)?;
         for (location, import) in &self.sources {
-            let imported = import.run(catalogue, location.files(), progress)?;
+            let imported = import.run(catalogue, location.files(&fetcher)?, progress)?;
             progress.note(&imported.summary());
             ids.extend(imported.texts.iter().map(|(id, _)| *id));
             faults.extend(imported.faults.iter().map(|fault| format!("\n  {fault}")));

@@ -174,7 +174,7 @@ pub(crate) fn head(text: &str, bytes: usize) -> &str {
 }
 
 /// The opening words of `text` on one line, for quoting in a message.
-pub(crate) fn excerpt(text: &str, bytes: usize) -> String {
+pub fn excerpt(text: &str, bytes: usize) -> String {
     let opening = head(text.trim(), bytes);
     collapse(opening) + if opening.len() < text.trim().len() { "…" } else { "" }
 }

@@ -1,7 +1,8 @@
 //! Tests on real corpora, which are not part of the project. They are ignored by default:
-//! `DAIR_TEST_DATA=… cargo test --release --test real -- --ignored`. `docs/development.md` lists the data.
+//! `DAIR_TEST_DATA=… cargo test --release --test suite -- --ignored`. `docs/development.md` lists the data.
 
 mod distances;
+mod fetching;
 mod formats;
 mod rules;
 mod screening;

@@ -1,6 +1,7 @@
 //! The real binary, in a temporary folder.
 
 mod catalogue;
+mod fetching;
 mod measuring;
 mod splits;
 mod studies;
@@ -9,41 +10,41 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-struct Folder(tempfile::TempDir);
+pub struct Folder(tempfile::TempDir);
 
-type Row = BTreeMap<String, String>;
+pub type Row = BTreeMap<String, String>;
 
-fn parse(csv: &str) -> Vec<Row> {
+pub fn parse(csv: &str) -> Vec<Row> {
     csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
 }
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), content).unwrap();
     }
 
-    fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
-    fn command(&self, arguments: &str) -> Command {
+    pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_dair"));
-        command.args(arguments.split(' ')).current_dir(&self.0).stdin(Stdio::null());
+        command.args(arguments.split(' ')).current_dir(&self.0).stdin(Stdio::null()).env("NO_PROXY", "*");
         command
     }
 
     /// Standard output and standard error of a command that must end with this status.
     #[track_caller]
-    fn exits(&self, status: i32, arguments: &str) -> (String, String) {
+    pub fn exits(&self, status: i32, arguments: &str) -> (String, String) {
         let output = self.command(arguments).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert_eq!(output.status.code(), Some(status), "dair {arguments}\n{err}");
@@ -51,24 +52,24 @@ impl Folder {
     }
 
     #[track_caller]
-    fn run(&self, arguments: &str) -> String {
+    pub fn run(&self, arguments: &str) -> String {
         self.exits(0, arguments).0
     }
 
     #[track_caller]
-    fn rows(&self, arguments: &str) -> Vec<Row> {
+    pub fn rows(&self, arguments: &str) -> Vec<Row> {
         parse(&self.run(&format!("{arguments} --format csv")))
     }
 
     /// Asserts that a command fails, and says all of these things.
     #[track_caller]
-    fn fails(&self, arguments: &str, phrases: &[&str]) {
+    pub fn fails(&self, arguments: &str, phrases: &[&str]) {
         let message = self.exits(1, arguments).1;
         assert!(phrases.iter().all(|phrase| message.contains(phrase)), "dair {arguments}\n{message}");
     }
 
     /// Twelve texts for each of two periods in `texts/`, described in `texts.csv`.
-    fn with_library() -> Self {
+    pub fn with_library() -> Self {
         let (folder, mut table) = (Self::new(), "file,language,year,genre,author\n".to_owned());
         for at in 0..24 {
             folder.write(&format!("texts/{at}.txt"), invented(at, 200 + 20 * (at % 5)));
@@ -85,7 +86,7 @@ impl Folder {
 }
 
 /// Words of an invented language.
-fn invented(seed: u64, words: u64) -> String {
+pub fn invented(seed: u64, words: u64) -> String {
     use rand::{RngExt, SeedableRng};
     let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
     let mut syllable = || ["ka", "wu", "tyo", "gra", "pik", "dzu", "lok", "phé"][random.random_range(0..8)];

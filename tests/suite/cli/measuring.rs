@@ -1,6 +1,6 @@
 use std::process::Stdio;
 
-use crate::{Folder, invented};
+use super::{Folder, invented};
 
 fn split_folder() -> Folder {
     let folder = Folder::new();

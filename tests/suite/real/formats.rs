@@ -1,6 +1,6 @@
 use dair::extract::Options;
 
-use crate::{catalogue, data, diapt, rows};
+use super::{catalogue, data, diapt, rows};
 
 fn collapsed(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

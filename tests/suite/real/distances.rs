@@ -2,7 +2,7 @@ use dair::distance::{Matrix, Overlap};
 use dair::ngram::{Method, Settings};
 use dair::study::Study;
 
-use crate::{data, diapt, raw, rows};
+use super::{data, diapt, raw, rows};
 
 fn assert_matches(matrix: &Matrix, column: &str, tolerance: f64) {
     let expected = rows("diapt/expected.csv");

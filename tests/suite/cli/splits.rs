@@ -1,4 +1,4 @@
-use crate::{Folder, Row, invented, parse};
+use super::{Folder, Row, invented, parse};
 
 fn library() -> Folder {
     let folder = Folder::with_library();

@@ -1,4 +1,4 @@
-use crate::{Folder, invented, parse};
+use super::{Folder, invented, parse};
 
 #[test]
 fn the_sample_runs_in_an_empty_folder() {

@@ -8,7 +8,7 @@ use dair::screen::screen;
 use dair::study::Audit;
 use dair::text::count_words;
 
-use crate::{catalogue, data, raw, rows, texts};
+use super::{catalogue, data, raw, rows, texts};
 
 /// Paragraphs of about 25 to 150 words, each on one line.
 fn paragraphs(text: &str) -> Vec<String> {

@@ -4,7 +4,7 @@ use dair::metadata::Scheme;
 use dair::report::{Format, corpus};
 use dair::study::{Audit, Design};
 
-use crate::catalogue;
+use super::catalogue;
 
 /// Splits, checks that the parts have their sizes and do not overlap, and returns the worst lean to a genre.
 fn checked(catalogue: &mut Catalogue, design: Design) -> (Split, f64) {

@@ -4,7 +4,7 @@ use dair::distance::Matrix;
 use dair::ngram::{Method, Settings};
 use dair::rules::{Rules, Uncovered, sentences};
 
-use crate::{data, diapt, raw, rows, texts};
+use super::{data, diapt, raw, rows, texts};
 
 fn load(name: &str) -> Rules {
     Rules::load(name, Path::new("")).unwrap()

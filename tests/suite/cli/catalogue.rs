@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use crate::{Folder, invented};
+use super::{Folder, invented};
 
 #[test]
 fn adding_twice_changes_nothing_and_corrections_survive() {
