@@ -2,8 +2,11 @@
 
 use crate::Result;
 use crate::error::refuse;
-use crate::metadata::Metadata;
-use crate::text::is_letter;
+use crate::metadata::{Metadata, unnumbered};
+use crate::text::{fold, is_letter};
+
+/// A test set with fewer texts than this gives no interval.
+pub const FEWEST_TEXTS: usize = 3;
 
 /// A text in hand.
 #[derive(Clone, Debug, Default)]
@@ -109,6 +112,19 @@ impl Corpus {
 
     pub(crate) fn bodies(&self, part: Part) -> Vec<Vec<&str>> {
         self.groups.iter().map(|group| group.bodies(part)).collect()
+    }
+
+    /// Only the two groups of these names. The number before a period's name may be left out.
+    pub fn pair(mut self, names: [&str; 2]) -> Result<Self> {
+        let listed = self.groups.iter().map(|group| group.label.name.as_str()).collect::<Vec<_>>().join(", ");
+        let mut take = |name: &str| {
+            let by = |same: &dyn Fn(&str) -> bool| self.groups.iter().position(|group| same(&group.label.name));
+            match by(&|own| own == name).or_else(|| by(&|own| fold(unnumbered(own)) == fold(name))) {
+                Some(at) => Ok(self.groups.remove(at)),
+                None => refuse!("name two different groups, not `{name}`; the groups are: {listed}"),
+            }
+        };
+        Ok(Self { groups: vec![take(names[0])?, take(names[1])?] })
     }
 
     /// Makes sure that every group can be trained on and tested.

@@ -8,7 +8,7 @@
 //! # let folder = tempfile::tempdir().unwrap();
 //! # let out = folder.path();
 //! let results = Study::load("sample")?.run(&out.join("dair.db"), &())?;
-//! let matrix = &results.spellings[0].matrix;
+//! let matrix = &results.measured.spellings[0].matrix;
 //! println!("{} to {}: {:.2}", matrix.labels[0].name, matrix.labels[1].name, matrix.pld(0, 1).value);
 //! # Ok::<(), dair::Error>(())
 //! ```

@@ -7,10 +7,9 @@ use std::process::Command;
 
 use anyhow::Result;
 use dair::corpus::Part;
-use dair::distance::Matrix;
 use dair::extract::Options;
 use dair::ngram::{self, Settings};
-use dair::study::checked_overlap;
+use dair::study::Measure;
 use rayon::prelude::*;
 
 use crate::{dair, median, report, run, scratch};
@@ -55,10 +54,7 @@ pub fn compare(kenlm: &Path, folder: &Path) -> Result<()> {
         let arguments = ["distance", "--raw", "--allow-overlap", "--format", "csv", "--method", method, "--dir"];
         report(&format!("dair distance --method {method}"), median(7, || run(dair(&arguments).arg(folder)))?, peer);
     }
-    let library = || {
-        let corpus = read()?;
-        Ok((checked_overlap(&corpus, true, &())?, Matrix::measure(&corpus, &Settings::default(), &())?))
-    };
+    let library = || Ok(Measure { allow_overlap: true, ..Measure::default() }.run(&read()?, &())?);
     report("the library, on the system's allocator", median(7, library)?, peer);
 
     let study = scratch.path().join("study.toml");
@@ -71,6 +67,6 @@ pub fn compare(kenlm: &Path, folder: &Path) -> Result<()> {
     };
     report("dair split, with its screening", median(5, split)?, peer);
     let whole = || run(dair(&["run"]).arg(&study).arg("--out").arg(tempfile::tempdir()?.path()));
-    report("dair run from an empty catalogue, both spellings", median(5, whole)?, peer);
+    report("dair run from an empty catalogue to its report", median(5, whole)?, peer);
     Ok(())
 }

@@ -20,6 +20,8 @@ pub struct Split {
     pub name: String,
     /// A hash of the settings and texts that it was made from.
     pub recipe: String,
+    /// The settings and the ids of the texts that it chose among, so that it can be made under other seeds.
+    pub(crate) made_from: serde_json::Value,
     /// The seed of the search, unless the split was ready-made.
     pub seed: Option<u64>,
     /// The words wanted in each [`Part`], if the split has a budget.

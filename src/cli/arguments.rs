@@ -10,6 +10,7 @@ use dair::extract::Options;
 use dair::metadata::{Basis, Filter, Metadata, Scheme};
 use dair::ngram::{Method, Settings};
 use dair::rules::Rules;
+use dair::study::Measure;
 use dair::text::{Encoding, encoding_named};
 
 use super::{Context, WrongCall};
@@ -57,14 +58,29 @@ impl Reading {
             )
             .into());
         }
+        self.stored(context, name)
+    }
+
+    /// The split of this name, or the only one that there is.
+    pub fn stored(&self, context: &Context, name: Option<&str>) -> Result<Corpus> {
         let catalogue = context.open()?;
-        let mut corpus = catalogue.corpus(&catalogue.split(name.unwrap_or_default())?)?;
-        if let Some(language) = &self.language {
-            // Texts from a catalogue keep their own language.
-            let texts = corpus.groups.iter_mut().flat_map(|group| group.parts.iter_mut().flatten());
-            texts
-                .filter(|text| text.metadata.get("language").is_none())
-                .try_for_each(|text| text.metadata.set("language", language, Basis::Correction, "--language"))?;
+        let names = catalogue.split_names()?;
+        let name = match (name, &names[..]) {
+            (Some(name), _) => name,
+            (None, [only]) => only,
+            (None, []) => anyhow::bail!("the catalogue has no split; `dair split` or `dair run` makes one"),
+            (None, _) => anyhow::bail!(WrongCall(format!("say which split: {}", names.join(", ")))),
+        };
+        Ok(self.with_language(catalogue.corpus(&catalogue.split(name)?)?)?)
+    }
+
+    /// Gives --language to the catalogued texts that have none of their own.
+    pub fn with_language(&self, mut corpus: Corpus) -> dair::Result<Corpus> {
+        let texts = corpus.groups.iter_mut().flat_map(|group| group.parts.iter_mut().flatten());
+        for text in texts.filter(|text| text.metadata.get("language").is_none()) {
+            self.language
+                .iter()
+                .try_for_each(|language| text.metadata.set("language", language, Basis::Correction, "--language"))?;
         }
         Ok(corpus)
     }
@@ -88,8 +104,10 @@ pub struct Measuring {
 }
 
 impl Measuring {
-    pub fn settings(&self) -> Result<Settings> {
-        Ok(Settings::new(self.method, self.order, self.weights.clone()).map_err(WrongCall::from)?)
+    /// With rules, only their spelling is measured.
+    pub fn measure(&self, allow_overlap: bool) -> Result<Measure> {
+        let settings = Settings::new(self.method, self.order, self.weights.clone()).map_err(WrongCall::from)?;
+        Ok(Measure { settings, rules: load_rules(self.rules.as_deref())?, only_transcribed: true, allow_overlap })
     }
 }
 

@@ -125,14 +125,7 @@ impl Show {
                 console.print(&format!("{:#}\n", Value::Object(object)))
             }
             Format::Csv => console.table(&fields),
-            format => {
-                let tables: Vec<String> = [fields, findings, passages]
-                    .iter()
-                    .filter(|table| !table.is_empty())
-                    .map(|table| table.render(format))
-                    .collect();
-                console.print(&tables.join("\n"))
-            }
+            _ => console.tables(&[fields, findings.without_empty_columns(), passages]),
         }
     }
 }

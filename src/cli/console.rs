@@ -34,6 +34,12 @@ impl Console {
         self.print(&table.render(self.format))
     }
 
+    /// Those that have rows, with empty lines between them.
+    pub fn tables<'a>(&self, tables: impl IntoIterator<Item = &'a Table>) -> anyhow::Result<()> {
+        let rendered = tables.into_iter().filter(|table| !table.is_empty()).map(|table| table.render(self.format));
+        self.print(&rendered.collect::<Vec<_>>().join("\n"))
+    }
+
     pub fn notes(&self, notes: impl IntoIterator<Item = String>) {
         notes.into_iter().for_each(|note| self.note(&note));
     }

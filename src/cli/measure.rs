@@ -1,34 +1,22 @@
-//! `distance` and `perplexity`.
+//! `distance`, `explain`, `date` and `perplexity`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use dair::Progress;
 use dair::corpus::{Corpus, Group, Label};
-use dair::distance::{Matrix, Overlap};
+use dair::distance;
 use dair::files::read_texts;
 use dair::report::{Cell, Format, Table, distances};
-use dair::study::checked_overlap;
+use dair::rules::Rules;
+use dair::study::{Design, Measure};
 
-use super::Context;
-use super::arguments::{Measuring, Reading, SplitOrFolder, load_rules};
+use super::arguments::{Measuring, Reading, SplitOrFolder};
+use super::{Context, WrongCall};
 
-/// Loads the rules before the texts, so that a wrong call fails at once.
-fn measure(
-    context: &Context,
-    measuring: &Measuring,
-    allow_overlap: bool,
-    load: impl FnOnce() -> Result<Corpus>,
-) -> Result<(Matrix, Overlap)> {
-    let (settings, rules, console) = (measuring.settings()?, load_rules(measuring.rules.as_deref())?, context.console);
-    let mut corpus = load()?;
-    let overlap = checked_overlap(&corpus, allow_overlap, console)?;
-    if let Some(rules) = rules {
-        corpus = rules.apply_to(&corpus, console)?;
-    }
-    Ok((Matrix::measure(&corpus, &settings, console)?, overlap))
-}
+/// With more groups than this, a row for each pair would drown the matrix.
+const MOST_GROUPS_IN_FULL: usize = 12;
 
 #[derive(Args)]
 pub struct Distance {
@@ -37,6 +25,12 @@ pub struct Distance {
     /// Go on although test text stands in training text, to reproduce published work
     #[arg(long)]
     allow_overlap: bool,
+    /// Split again under this many seeds in all, so that the choice of training texts counts too
+    #[arg(long, value_name = "N", conflicts_with = "dir", value_parser = clap::value_parser!(u64).range(1..))]
+    repeats: Option<u64>,
+    /// Print the distance between languages period by period; with --rules, in both spellings
+    #[arg(long)]
+    cross_lingual: bool,
     #[command(flatten)]
     measuring: Measuring,
     #[command(flatten)]
@@ -45,14 +39,161 @@ pub struct Distance {
 
 impl Distance {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let load = || self.reading.corpus(context, self.texts.name.as_deref(), self.texts.dir.as_deref());
-        let ((matrix, overlap), console) =
-            (measure(context, &self.measuring, self.allow_overlap, load)?, context.console);
-        console.notes(distances::notes(&matrix));
-        match console.format {
-            Format::Table | Format::Latex => console.table(&distances::matrix(&matrix)),
-            Format::Csv | Format::Json => console.table(&distances::directions(&matrix, &overlap)),
+        let (measure, console) = (
+            Measure { only_transcribed: !self.cross_lingual, ..self.measuring.measure(self.allow_overlap)? },
+            context.console,
+        );
+        let mut measured = measure
+            .run(&self.reading.corpus(context, self.texts.name.as_deref(), self.texts.dir.as_deref())?, console)?;
+        if let Some((repeats, name)) = self.repeats.zip(self.texts.name) {
+            let mut catalogue = context.open()?;
+            let split = catalogue.split(&name)?;
+            let again = |repeat| self.reading.with_language(Design::again(&mut catalogue, &split, repeat, console)?);
+            measure.repeat(&mut measured, repeats, again, &())?;
         }
+        let matrix = &measured.spellings[0].matrix;
+        console.notes(distances::notes(matrix));
+        match console.format {
+            _ if self.cross_lingual && matrix.same_period_pairs().is_empty() => {
+                bail!(
+                    "no two languages share a period; split by language and period, or name the folders as in pt_XIX-1"
+                )
+            }
+            _ if self.cross_lingual => console.table(&distances::cross_lingual(&measured)),
+            Format::Csv | Format::Json => console.table(&distances::directions(matrix, &measured.overlap)),
+            Format::Table => {
+                let pairs = (matrix.labels.len() <= MOST_GROUPS_IN_FULL).then(|| distances::pairs(matrix));
+                console.notes(pairs.is_none().then(|| "--format csv gives every pair with its interval".to_owned()));
+                console.tables([distances::matrix(matrix), distances::groups(matrix)].iter().chain(&pairs))
+            }
+            Format::Latex | Format::Html => console.table(&distances::matrix(matrix)),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// A stored split, unless --dir is given or there is only one; then the two groups
+    #[arg(required = true, num_args = 2..=3, value_name = "[SPLIT] GROUP GROUP")]
+    names: Vec<String>,
+    /// A split folder
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    /// How many words, n-grams and texts to list
+    #[arg(long, value_name = "N", default_value_t = 12)]
+    top: usize,
+    /// Go on although test text stands in training text
+    #[arg(long)]
+    allow_overlap: bool,
+    #[command(flatten)]
+    measuring: Measuring,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Explain {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        let (mut measure, console) =
+            (Measure { only_transcribed: false, ..self.measuring.measure(self.allow_overlap)? }, context.console);
+        let (split, names) = self.names.split_at(self.names.len() - 2);
+        if self.dir.is_some() && !split.is_empty() {
+            bail!(WrongCall("with --dir, name only the two groups".to_owned()));
+        }
+        let corpus = self
+            .reading
+            .corpus(context, split.first().map(String::as_str), self.dir.as_deref())?
+            .pair([&names[0], &names[1]])?;
+        if measure.rules.is_none() {
+            let common = Rules::load("common", Path::new(""))?;
+            let suits = |group: &Group| {
+                common
+                    .guess_language(&group.parts.iter().flatten().map(|text| &*text.body).collect::<Vec<_>>())
+                    .is_some()
+            };
+            measure.rules = corpus.groups.iter().all(suits).then_some(common);
+            console.notes(
+                measure
+                    .rules
+                    .is_none()
+                    .then(|| "give --rules to see how much of the distance transcription removes".to_owned()),
+            );
+        }
+        let measured = measure.run(&corpus, console)?;
+        let directions = distance::explain(&corpus, [0, 1], &measure.settings, self.top, console)?;
+        let summary = distances::summary(&measured, 0, 1);
+        if console.format != Format::Table {
+            console.note(&summary);
+            return console.table(&distances::explanation(&directions));
+        }
+        console.print(&format!("{}\n", summary.replace(". ", ".\n")))?;
+        for one in &directions {
+            console.print(&format!("\nWhat in {} surprises the model of {}\n\n", one.test, one.train))?;
+            let kinds = [(&one.words, "word"), (&one.ngrams, "ngram"), (&one.texts, "text")];
+            console
+                .tables(&kinds.map(|(carriers, kind)| distances::carriers(carriers, kind).without_empty_columns()))?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub struct Date {
+    /// The undated texts: files, folders or zips
+    #[arg(required = true, value_name = "FILE")]
+    paths: Vec<PathBuf>,
+    /// The stored split whose training texts are the models [default: the only one]
+    #[arg(long, value_name = "NAME", conflicts_with = "dir")]
+    split: Option<String>,
+    /// A split folder instead
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    measuring: Measuring,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Date {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        let (measure, console) = (self.measuring.measure(true)?, context.console);
+        let texts = self
+            .paths
+            .iter()
+            .map(|path| read_texts(path, &self.reading.options(), console))
+            .collect::<dair::Result<Vec<_>>>()?
+            .concat();
+        let mut corpus = match &self.dir {
+            Some(_) => self.reading.corpus(context, None, self.dir.as_deref())?,
+            None => self.reading.stored(context, self.split.as_deref())?,
+        };
+        corpus
+            .groups
+            .iter_mut()
+            .for_each(|group| group.parts = [std::mem::take(&mut group.parts[0]), Vec::new(), Vec::new()]);
+        corpus.groups.push(Group { label: Label::named("undated"), parts: [Vec::new(), Vec::new(), texts] });
+        let overlap = distance::Overlap::of(&corpus, console);
+        if !overlap.excessive().is_empty() {
+            console.note(&format!(
+                "a model that has seen a text ranks first whatever its date:{}",
+                overlap.describe(&corpus)
+            ));
+        }
+        if let Some(rules) = &measure.rules {
+            corpus = rules.apply_to(&corpus, console)?;
+        }
+        let [.., texts] = corpus.groups.pop().unwrap_or_default().parts;
+        let mut table = Table::new(["file", "rank", "group", "perplexity", "percent_above_best"]);
+        for (text, ranking) in texts.iter().zip(distance::rank_groups(&corpus, &texts, &measure.settings, console)?) {
+            for (rank, &(group, perplexity)) in (1usize..).zip(&ranking) {
+                let figures = [Cell::Number(perplexity, 3), Cell::Number(100.0 * (perplexity / ranking[0].1 - 1.0), 1)];
+                table.push(
+                    [text.name.as_str().into(), rank.into(), corpus.groups[group].label.name.as_str().into()]
+                        .into_iter()
+                        .chain(figures),
+                );
+            }
+        }
+        console.table(&table)
     }
 }
 
@@ -64,9 +205,6 @@ pub struct Perplexity {
     /// The file, folder or zip to predict
     #[arg(long, value_name = "PATH")]
     test: PathBuf,
-    /// Accepted for scripts that also call `distance`; overlap is only ever a note here
-    #[arg(long, hide = true)]
-    allow_overlap: bool,
     #[command(flatten)]
     measuring: Measuring,
     #[command(flatten)]
@@ -75,14 +213,12 @@ pub struct Perplexity {
 
 impl Perplexity {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let console: &dyn Progress = context.console;
-        let load = || {
-            let [train, test] =
-                [&self.train, &self.test].map(|path| read_texts(path, &self.reading.options(), console));
-            Ok(Corpus { groups: vec![Group { label: Label::named("set"), parts: [train?, Vec::new(), test?] }] })
-        };
         // The user has named both sides, and may well mean them to be the same.
-        let (matrix, overlap) = measure(context, &self.measuring, true, load)?;
+        let (measure, console) = (self.measuring.measure(true)?, context.console);
+        let [train, test] = [&self.train, &self.test].map(|path| read_texts(path, &self.reading.options(), console));
+        let corpus = Corpus { groups: vec![Group { label: Label::named("set"), parts: [train?, Vec::new(), test?] }] };
+        let measured = measure.run(&corpus, console)?;
+        let matrix = &measured.spellings[0].matrix;
         let score = matrix.score(0, 0);
         let mut table =
             Table::new(["train", "test", "perplexity", "train_symbols", "test_symbols", "unseen_symbols", "overlap"]);
@@ -93,8 +229,8 @@ impl Perplexity {
                 .into_iter()
                 .chain([Cell::Number(score.perplexity(), 6)])
                 .chain(counts)
-                .chain([Cell::Number(overlap.shares[0][0], 4)]),
+                .chain([Cell::Number(measured.overlap.shares[0][0], 4)]),
         );
-        context.console.table(&table)
+        console.table(&table)
     }
 }

@@ -41,7 +41,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run a study from its texts to its tables
+    /// Run a study from its texts to its report
     #[command(after_help = "Example: dair run study.toml --out results")]
     Run(study::Run),
     /// Write a commented study file
@@ -90,6 +90,12 @@ enum Command {
         after_help = "Examples:\n  dair distance main --rules common\n  dair distance --dir corpus --method reference --format csv"
     )]
     Distance(measure::Distance),
+    /// The words, n-grams and texts that carry the distance between two groups
+    #[command(after_help = "Examples:\n  dair explain main XIX-2 XX-2\n  dair explain --dir corpus XIX-2 XX-2")]
+    Explain(measure::Explain),
+    /// Rank a split's groups by how well each predicts a text
+    #[command(after_help = "Example: dair date letter.txt --split main")]
+    Date(measure::Date),
     /// The perplexity of some texts under a model of others
     #[command(after_help = "Example: dair perplexity --train medieval --test letter.txt")]
     Perplexity(measure::Perplexity),
@@ -168,6 +174,8 @@ impl Cli {
             Command::Split(command) => command.run(context),
             Command::Export(command) => command.run(context),
             Command::Distance(command) => command.run(context),
+            Command::Explain(command) => command.run(context),
+            Command::Date(command) => command.run(context),
             Command::Perplexity(command) => command.run(context),
             Command::Extract(command) => command.run(context),
             Command::Normalise(command) => command.run(context),

@@ -22,6 +22,9 @@ pub struct Run {
     /// Give the results that the folder's dair.lock records, or say what has changed
     #[arg(long)]
     locked: bool,
+    /// Split again under this many seeds in all, so that the choice of training texts counts too
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    repeats: Option<u64>,
     #[command(flatten)]
     network: Network,
 }
@@ -35,6 +38,7 @@ impl Run {
             mirror: self.network.mirror.clone().or(mirror),
             ..self.network.clone()
         };
+        study.repeats = self.repeats.unwrap_or(study.repeats);
         let catalogue = context.catalogue.clone().unwrap_or_else(|| out.join(context.catalogue_path()));
         let mut results = vec![(study.name.clone(), self.run_in(&out, &study, [&catalogue, &catalogue], context)?)];
         if let Some(mut beside) = study.beside.take() {
@@ -48,7 +52,7 @@ impl Run {
             Format::Table => Ok(()),
             _ => context.console.table(&Table::stacked(
                 "study",
-                results.iter().map(|(name, results)| (name.as_str(), distances::by_spelling(results))),
+                results.iter().map(|(name, results)| (name.as_str(), distances::by_spelling(&results.measured))),
             )),
         }
     }
@@ -64,15 +68,18 @@ impl Run {
         let lock = self.locked.then(|| Lock::read(&out.join(Lock::FILE))).transpose()?;
         std::fs::create_dir_all(out).map_err(|error| anyhow!("{}: {error}", out.display()))?;
         let results = study.run_with(catalogue, downloads, lock.as_ref(), console)?;
-        report::write(study, &results, out)?;
+        report::write("run", &report::study::files(study, &results)?, out)?;
         console.notes(report::corpus::notes(&results.split, &results.entries)?);
-        console.notes(distances::notes(&results.spellings[0].matrix));
-        console.note(&format!("the tables, with intervals, are in {}", out.join("tables").display()));
+        console.notes(distances::notes(&results.measured.spellings[0].matrix));
+        console.note(&format!(
+            "the report is {}; its tables and figures lie beside it",
+            out.join("report.html").display()
+        ));
         if console.format == Format::Table {
             console.print(&format!("{}\n\n", format!("{}\n{}", study.title, study.note).trim()))?;
-            for spelling in &results.spellings {
+            for spelling in &results.measured.spellings {
                 let matrix = distances::matrix(&spelling.matrix).render(Format::Table);
-                console.print(&format!("In {} spelling ({}):\n{matrix}\n", spelling.name, study.settings))?;
+                console.print(&format!("In {} spelling ({}):\n{matrix}\n", spelling.name, study.measure.settings))?;
             }
         }
         Ok(results)

@@ -6,10 +6,8 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+use crate::corpus::FEWEST_TEXTS;
 use crate::ngram::Score;
-
-/// A test set with fewer texts than this gives no interval.
-pub const FEWEST_TEXTS: usize = 3;
 
 /// A figure, with its 95% interval where there are texts enough for one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +26,22 @@ pub(super) struct Spread {
 }
 
 impl Spread {
+    /// Splits draw on the same texts, so repeating them does not make this error smaller.
+    pub fn mean(spreads: &[Self]) -> Option<Self> {
+        let mean = |of: fn(&Self) -> f64| spreads.iter().map(of).sum::<f64>() / spreads.len() as f64;
+        (!spreads.is_empty())
+            .then(|| Self { variance: mean(|spread| spread.variance), freedom: mean(|spread| spread.freedom) })
+    }
+
+    /// The spread of a figure from one split to another.
+    pub fn between(values: &[f64]) -> Option<Self> {
+        let (mean, freedom) = (values.iter().sum::<f64>() / values.len() as f64, values.len() as f64 - 1.0);
+        (freedom > 0.0).then(|| Self {
+            variance: values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / freedom,
+            freedom,
+        })
+    }
+
     /// The spread of `Σ weight × perplexity` over models that scored the same test texts.
     pub fn over_texts(terms: &[(f64, &[Score])]) -> Option<Self> {
         let lengths: Vec<f64> = terms[0].1.iter().map(|score| score.symbols as f64).collect();

@@ -69,7 +69,7 @@ fn intervals_cover_the_truth_about_95_times_in_100() {
                     scores[train].tests[test].push(Score { surprisal, symbols, unseen: 0 });
                 }
             }
-            let matrix = Matrix { labels: Vec::new(), settings: Settings::default(), scores: scores.to_vec() };
+            let matrix = Matrix { labels: Vec::new(), settings: Settings::default(), splits: vec![scores.to_vec()] };
             let [[aa, ab], [ba, bb]] = means.map(|row| row.map(f64::exp));
             let covers = |estimate: Estimate, truth| {
                 usize::from(estimate.interval.is_some_and(|(low, high)| (low..high).contains(&truth)))

@@ -9,6 +9,7 @@ mod years;
 
 use std::collections::BTreeMap;
 
+pub(crate) use periods::unnumbered;
 pub use periods::{Period, Scheme};
 pub use years::Years;
 
@@ -197,12 +198,18 @@ pub(crate) fn standard_form(field: &str, written: &str) -> Result<String> {
 
 /// A test on a field, as in `--where language=pt`, `genre!=fiction` or `year=1800-1850`.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-#[serde(try_from = "String")]
+#[serde(try_from = "String", into = "String")]
 pub struct Filter {
     field: String,
     /// Any one of them will do.
     values: Vec<String>,
     negated: bool,
+}
+
+impl From<Filter> for String {
+    fn from(filter: Filter) -> Self {
+        format!("{}{}={}", filter.field, if filter.negated { "!" } else { "" }, filter.values.join("|"))
+    }
 }
 
 impl TryFrom<String> for Filter {
@@ -245,7 +252,7 @@ impl Filter {
             Some(value) => match self.field.as_str() {
                 "author" => author::identities(&[Some(wanted), Some(value)]) == [Some(0), Some(0)],
                 "language" => value == wanted || language::modern(value) == wanted,
-                "period" if fold(periods::unnumbered(value)) == fold(wanted) => true,
+                "period" if fold(unnumbered(value)) == fold(wanted) => true,
                 _ => fold(value) == fold(wanted),
             },
         };

@@ -28,7 +28,7 @@ pub struct Scheme {
 }
 
 /// A period's name less the number that makes folders sort: `XIX-1` for `3.XIX-1`.
-pub(super) fn unnumbered(name: &str) -> &str {
+pub(crate) fn unnumbered(name: &str) -> &str {
     pattern!(r"^[0-9]{1,2}[._ ]\s*").find(name).map_or(name, |number| &name[number.end()..])
 }
 

@@ -1,8 +1,9 @@
 //! Tables of distances.
 
 use super::{Cell, Table};
-use crate::distance::{Estimate, FEWEST_TEXTS, Matrix, Overlap};
-use crate::study::Results;
+use crate::corpus::FEWEST_TEXTS;
+use crate::distance::{Carrier, Estimate, Explanation, Matrix, Overlap};
+use crate::study::Measured;
 
 /// The PLD of every pair, as the papers print it.
 pub fn matrix(matrix: &Matrix) -> Table {
@@ -47,14 +48,14 @@ pub fn directions(matrix: &Matrix, overlap: &Overlap) -> Table {
         let sizes = [matrix.by_text(a, b).len() as u64, matrix.trained_on(a), score.symbols].map(Cell::from);
         let rates =
             [score.unseen as f64 / score.symbols as f64, overlap.shares[a][b]].map(|rate| Cell::Number(rate, 4));
-        let row = [train, test, Cell::Number(score.perplexity(), 3)].into_iter();
+        let row = [train, test, Cell::Number(matrix.perplexity(a, b).value, 3)].into_iter();
         table.push(row.chain(with_interval(matrix.pld(a, b))).chain(excess).chain(sizes).chain(rates));
     }
     table
 }
 
 /// The directions in each of a study's spellings.
-pub fn by_spelling(results: &Results) -> Table {
+pub fn by_spelling(results: &Measured) -> Table {
     Table::stacked(
         "spelling",
         results
@@ -62,6 +63,155 @@ pub fn by_spelling(results: &Results) -> Table {
             .iter()
             .map(|spelling| (spelling.name.as_str(), directions(&spelling.matrix, &results.overlap))),
     )
+}
+
+fn verdict(excess: Estimate) -> Cell {
+    excess.differs_from_zero().map(|differs| if differs { "yes" } else { "no" }).into()
+}
+
+/// A row for each two groups, with whether their distance can be told from their self-distances.
+pub fn pairs(matrix: &Matrix) -> Table {
+    let mut table = Table::new([
+        "group",
+        "other",
+        "pld",
+        "pld_low",
+        "pld_high",
+        "excess",
+        "excess_low",
+        "excess_high",
+        "differs_from_zero",
+        "test_texts",
+    ]);
+    for (a, b) in (0..matrix.labels.len()).flat_map(|a| (a + 1..matrix.labels.len()).map(move |b| (a, b))) {
+        let names = [a, b].map(|group| Cell::from(matrix.labels[group].name.as_str()));
+        let texts = format!("{} and {}", matrix.by_text(a, a).len(), matrix.by_text(b, b).len());
+        let excess = matrix.excess(a, b);
+        table.push(
+            names
+                .into_iter()
+                .chain(with_interval(matrix.pld(a, b)))
+                .chain(with_interval(excess))
+                .chain([verdict(excess), texts.into()]),
+        );
+    }
+    table
+}
+
+/// A row for each group: its sizes, its self-distance, and the most of its test symbols that any model had not seen.
+pub fn groups(matrix: &Matrix) -> Table {
+    let mut table = Table::new([
+        "group",
+        "train_symbols",
+        "test_symbols",
+        "test_texts",
+        "self_distance",
+        "low",
+        "high",
+        "most_unseen_percent",
+    ]);
+    for (at, label) in matrix.labels.iter().enumerate() {
+        let symbols = matrix.score(at, at).symbols;
+        let unseen = (0..matrix.labels.len()).map(|train| matrix.score(train, at).unseen).max().unwrap_or(0);
+        let sizes = [
+            label.name.as_str().into(),
+            matrix.trained_on(at).into(),
+            symbols.into(),
+            matrix.by_text(at, at).len().into(),
+        ];
+        table.push(
+            sizes
+                .into_iter()
+                .chain(with_interval(matrix.pld(at, at)))
+                .chain([Cell::Number(100.0 * unseen as f64 / symbols as f64, 3)]),
+        );
+    }
+    table
+}
+
+/// The distance between series in each period that they share, one spelling beside the other.
+pub fn cross_lingual(measured: &Measured) -> Table {
+    let columns = measured
+        .spellings
+        .iter()
+        .flat_map(|spelling| ["", "_low", "_high"].map(|end| format!("{}{end}", spelling.name)));
+    let mut table = Table::new(["language", "other", "period"].map(String::from).into_iter().chain(columns));
+    let matrix = &measured.spellings[0].matrix;
+    for [a, b] in matrix.same_period_pairs() {
+        let names = [
+            matrix.labels[a].series.as_str().into(),
+            matrix.labels[b].series.as_str().into(),
+            matrix.labels[a].period.clone().into(),
+        ];
+        table.push(
+            names
+                .into_iter()
+                .chain(measured.spellings.iter().flat_map(|spelling| with_interval(spelling.matrix.pld(a, b)))),
+        );
+    }
+    table
+}
+
+/// A pair's distance, and what transcription does to it, in a sentence or two.
+pub fn summary(measured: &Measured, a: usize, b: usize) -> String {
+    let figures = |matrix: &Matrix| {
+        let interval =
+            matrix.pld(a, b).interval.map(|(low, high)| format!(" ({low:.2} to {high:.2})")).unwrap_or_default();
+        format!(
+            "{:.2}{interval}, which is {:.2} above the self-distances",
+            matrix.pld(a, b).value,
+            matrix.excess(a, b).value
+        )
+    };
+    let removed = measured.removed_by_transcription(a, b).map(|share| {
+        format!(
+            " Transcription {} {:.0}% of the excess.",
+            if share < 0.0 { "adds" } else { "removes" },
+            100.0 * share.abs()
+        )
+    });
+    let spellings: Vec<String> = measured
+        .spellings
+        .iter()
+        .map(|spelling| format!("In {} spelling the PLD is {}.", spelling.name, figures(&spelling.matrix)))
+        .collect();
+    spellings.join(" ") + &removed.unwrap_or_default()
+}
+
+/// Words, n-grams or texts that carry a distance, under this heading.
+pub fn carriers(carriers: &[Carrier], heading: &str) -> Table {
+    let mut table = Table::new([heading, "percent", "count", "the_other_has", "example"]);
+    for carrier in carriers {
+        let Carrier { form, share, count, counterpart, example } = carrier.clone();
+        table.push([form.into(), Cell::Number(100.0 * share, 1), count.into(), counterpart.into(), example.into()]);
+    }
+    table
+}
+
+/// The n-grams and texts of an explanation, in brief.
+pub fn other_carriers(explanation: &Explanation) -> String {
+    let listed = |carriers: &[Carrier], most| {
+        carriers
+            .iter()
+            .take(most)
+            .map(|carrier| format!("{} ({:.1}%)", carrier.form, 100.0 * carrier.share))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    if explanation.texts.is_empty() {
+        return "No test text is harder for the other model than for its own.".to_owned();
+    }
+    format!("N-grams: {}. Test texts: {}.", listed(&explanation.ngrams, 8), listed(&explanation.texts, 3))
+}
+
+/// Every carrier of both directions, a row each.
+pub fn explanation(directions: &[Explanation; 2]) -> Table {
+    let kinds = |one: &Explanation| {
+        let kinds = [("word", &one.words), ("ngram", &one.ngrams), ("text", &one.texts)]
+            .map(|(kind, found)| (kind, carriers(found, "form")));
+        Table::stacked("train", [(one.train.as_str(), Table::stacked("kind", kinds))])
+    };
+    Table::stacked("test", directions.iter().map(|one| (one.test.as_str(), kinds(one))))
 }
 
 /// What a reader of the matrix should know.
@@ -73,6 +223,12 @@ pub fn notes(matrix: &Matrix) -> Vec<String> {
         groups.clone().filter(|&group| matrix.pld(group, group).interval.is_none()).map(name).collect();
     if !few.is_empty() {
         notes.push(format!("no intervals for {}: an interval needs {FEWEST_TEXTS} test texts or more", few.join(", ")));
+    }
+    if matrix.repeats() > 1 {
+        notes.push(format!(
+            "distances are means over {} splits; sizes and counts of texts are those of the first",
+            matrix.repeats()
+        ));
     }
     let size = |group: &usize| matrix.trained_on(*group);
     if let Some((least, most)) = groups

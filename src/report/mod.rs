@@ -1,55 +1,61 @@
-//! Results as tables and files.
+//! Results as tables, figures and files.
 
 pub mod corpus;
 pub mod distances;
+mod figures;
+mod html;
+pub mod study;
+mod svg;
 mod table;
 
+use std::collections::BTreeSet;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Component, Path};
 
 pub use table::{Cell, Format, Table};
 
-use crate::study::{Lock, Results, Study};
+use crate::study::Lock;
 use crate::{Error, Result};
 
-/// Writes a study's lock file into `folder`, and its tables into `folder/tables`, each as CSV, JSON and LaTeX.
-pub fn write(study: &Study, results: &Results, folder: &Path) -> Result<()> {
-    let mut tables = vec![
-        ("split".to_owned(), corpus::parts(&results.split, &results.entries)?),
-        ("texts".to_owned(), corpus::members(&results.split, &results.entries)?),
-        ("left-out".to_owned(), corpus::left_out(&results.split.left_out)),
-    ];
-    for spelling in &results.spellings {
-        tables.push((format!("matrix-{}", spelling.name), distances::matrix(&spelling.matrix)));
-        tables.push((format!("distance-{}", spelling.name), distances::directions(&spelling.matrix, &results.overlap)));
+/// Writes `files` into `folder`, in place of those that the same `job` wrote there before:
+/// none of those is left stale, and no file of anyone else's is replaced.
+pub fn write(job: &str, files: &[(String, String)], folder: &Path) -> Result<()> {
+    let receipt = folder.join(format!(".dair-{job}"));
+    let listed = std::fs::read_to_string(&receipt).unwrap_or_default();
+    let stays_inside =
+        |name: &&str| !name.is_empty() && Path::new(name).components().all(|step| matches!(step, Component::Normal(_)));
+    let before: BTreeSet<&str> = listed.lines().filter(stays_inside).collect();
+    let now: BTreeSet<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
+    // A lock file is passed from hand to hand.
+    let is_in_the_way = |(name, content): &&(String, String)| {
+        name != Lock::FILE
+            && !before.contains(name.as_str())
+            && std::fs::read(folder.join(name)).is_ok_and(|found| found != content.as_bytes())
+    };
+    if let Some((name, _)) = files.iter().find(is_in_the_way) {
+        return Err(Error::input(
+            folder.join(name).display(),
+            "dair did not write this file, and will not replace it; move it, or give another folder with --out",
+        ));
     }
-    write_whole(&folder.join(Lock::FILE), &Lock::of(study, results).to_toml())?;
-    let folder = folder.join("tables");
-    std::fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
-    for (extension, format) in [("csv", Format::Csv), ("json", Format::Json), ("tex", Format::Latex)] {
-        // A study that no longer has rules must not leave its last transcribed results behind.
-        for stale in ["matrix-transcribed", "distance-transcribed"]
-            .iter()
-            .filter(|stale| tables.iter().all(|(name, _)| name != *stale))
-        {
-            let path = folder.join(format!("{stale}.{extension}"));
-            std::fs::remove_file(&path)
-                .or_else(|error| if path.exists() { Err(error) } else { Ok(()) })
-                .map_err(Error::io(&path))?;
-        }
-        for (name, table) in &tables {
-            write_whole(&folder.join(format!("{name}.{extension}")), &table.render(format))?;
-        }
+    let list = |names: &BTreeSet<&str>| names.iter().flat_map(|name| [name, "\n"]).collect::<String>();
+    // Listed first, so that a run that is cut short still owns what it wrote.
+    write_whole(&receipt, &list(&(&before | &now)))?;
+    files.iter().try_for_each(|(name, content)| write_whole(&folder.join(name), content))?;
+    for stale in before.difference(&now).map(|name| folder.join(name)).filter(|path| path.is_file()) {
+        std::fs::remove_file(&stale).map_err(Error::io(&stale))?;
     }
-    Ok(())
+    write_whole(&receipt, &list(&now))
 }
 
 /// Replaces a file at one stroke, so that nobody reads half of it.
-fn write_whole(path: &Path, content: &str) -> Result<()> {
-    let create = |path: &Path| std::fs::File::create_new(path);
+pub(crate) fn write_whole(path: &Path, content: &str) -> Result<()> {
     let write = || -> std::io::Result<()> {
-        let mut file =
-            tempfile::Builder::new().prefix(".dair-partial-").make_in(path.parent().unwrap_or(path), create)?;
+        let folder = path.parent().unwrap_or(path);
+        std::fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".dair-partial-")
+            .make_in(folder, |path| std::fs::File::create_new(path))?;
         file.write_all(content.as_bytes())?;
         Ok(file.persist(path).map(drop)?)
     };

@@ -16,6 +16,8 @@ pub enum Format {
     Json,
     /// A tabular with booktabs rules
     Latex,
+    /// A table element
+    Html,
 }
 
 /// One value in a table.
@@ -73,6 +75,10 @@ impl Cell {
             Self::Empty => String::new(),
             Self::Text(text) => text.replace(char::is_control, " "),
             Self::Count(count) => thousands(*count),
+            // No minus sign before what rounds to zero.
+            Self::Number(number, decimals) if number.abs() < 0.5 / 10f64.powi(*decimals as i32) => {
+                format!("{:.decimals$}", 0.0)
+            }
             Self::Number(number, decimals) => format!("{number:.decimals$}"),
         }
     }
@@ -133,6 +139,11 @@ impl Table {
         debug_assert_eq!(self.rows.last().map(Vec::len), Some(self.columns.len()));
     }
 
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
     /// Whether it has no rows.
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()
@@ -148,16 +159,22 @@ impl Table {
         stacked
     }
 
+    /// For reading: only the columns that hold something.
+    pub fn without_empty_columns(&self) -> Self {
+        let filled: Vec<usize> =
+            (0..self.columns.len()).filter(|&at| self.rows.iter().any(|row| row[at] != Cell::Empty)).collect();
+        let rows = self.rows.iter().map(|row| filled.iter().map(|&at| row[at].clone()).collect()).collect();
+        Self { columns: filled.iter().map(|&at| self.columns[at].clone()).collect(), rows }
+    }
+
     /// For reading: a table for each value of the first column, without its empty columns.
     pub fn sections(&self) -> String {
         let mut sections: std::collections::BTreeMap<String, Vec<&Vec<Cell>>> = Default::default();
         self.rows.iter().for_each(|row| sections.entry(row[0].shown()).or_default().push(row));
         let section = |(name, rows): (String, Vec<&Vec<Cell>>)| {
-            let filled: Vec<usize> =
-                (1..self.columns.len()).filter(|&at| rows.iter().any(|row| row[at] != Cell::Empty)).collect();
-            let mut table = Self::new(filled.iter().map(|&at| &self.columns[at]));
-            rows.iter().for_each(|row| table.push(filled.iter().map(|&at| row[at].clone())));
-            format!("{} ({})\n{}", name.to_uppercase(), rows.len(), table.render(Format::Table))
+            let rows: Vec<Vec<Cell>> = rows.iter().map(|row| row[1..].to_vec()).collect();
+            let table = Self { columns: self.columns[1..].to_vec(), rows }.without_empty_columns();
+            format!("{} ({})\n{}", name.to_uppercase(), table.len(), table.render(Format::Table))
         };
         sections.into_iter().map(section).collect::<Vec<_>>().join("\n")
     }
@@ -176,6 +193,23 @@ impl Table {
                 String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
             }
             Format::Json => format!("{:#}\n", self.json()),
+            Format::Html => {
+                let classes: Vec<&str> =
+                    (0..header.len()).map(|at| if self.is_numeric(at) { " class=\"n\"" } else { "" }).collect();
+                let row = |tag: &str, line: &[String]| {
+                    let cell = |(cell, class): (&String, &&str)| {
+                        format!("<{tag}{class}>{}</{tag}>", super::html::escape(cell))
+                    };
+                    format!("<tr>{}</tr>\n", line.iter().zip(&classes).map(cell).collect::<String>())
+                };
+                let lines = lines(Cell::shown);
+                let header: Vec<String> = lines[0].iter().map(|name| name.replace('_', " ")).collect();
+                format!(
+                    "<table><thead>{}</thead><tbody>\n{}</tbody></table>\n",
+                    row("th", &header),
+                    lines[1..].iter().map(|line| row("td", line)).collect::<String>()
+                )
+            }
             Format::Latex => {
                 let columns: String = (0..header.len()).map(|at| if self.is_numeric(at) { 'r' } else { 'l' }).collect();
                 let lines: Vec<String> = lines(Cell::latex).iter().map(|line| line.join(" & ") + " \\\\\n").collect();

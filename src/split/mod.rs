@@ -215,7 +215,7 @@ impl<'a> Splitter<'a> {
             thousands(supply),
             crate::text::counted(self.members[group].len(), "text")
         );
-        if supply >= wanted || self.members[group].len() < 2 {
+        if supply >= wanted {
             return format!(
                 "{has}, which cannot be divided into parts of that size without cutting a text or parting texts that belong together"
             );
@@ -228,7 +228,8 @@ impl<'a> Splitter<'a> {
         } else {
             String::new()
         };
-        format!("{has} and lacks {}{by_genre}", thousands(wanted - supply))
+        let alone = if self.members[group].len() == 1 { "; one text cannot be on both sides" } else { "" };
+        format!("{has} and lacks {}{by_genre}{alone}", thousands(wanted - supply))
     }
 
     /// The best assignment that is found, or failing that the first that filled the budget.

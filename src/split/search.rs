@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Candidate, TOLERANCE};
-use crate::corpus::Part;
+use crate::corpus::{FEWEST_TEXTS, Part};
 
 /// The index of a [`Part`], or this.
 pub(super) const UNUSED: usize = 3;
@@ -134,6 +134,7 @@ struct State<'a> {
     by_author: Vec<[u64; 4]>,
     /// How many texts of each bond are in each part.
     bonded: Vec<[u32; 4]>,
+    test_texts: usize,
     both_sides: i64,
     dominance: i64,
 }
@@ -147,6 +148,7 @@ impl<'a> State<'a> {
             words: Default::default(),
             by_author: vec![[0; 4]; problem.elsewhere.len()],
             bonded: vec![[0; 4]; problem.bonds.len()],
+            test_texts: 0,
             both_sides: 0,
             dominance: 0,
         };
@@ -201,12 +203,14 @@ impl<'a> State<'a> {
         self.may_enter(text, part) && !self.problem.texts[text].bonds.iter().any(|&bond| self.is_opposed(bond, part))
     }
 
+    #[inline]
     fn above(&self, words: u64, part: usize, share: f64) -> i64 {
         let above = self.unit.get(part).map_or(0.0, |unit| (words as f64 * unit).min(100.0) - share);
         if above > 0.0 { (above * above * SCALE) as i64 } else { 0 }
     }
 
     /// An author's share of the smaller side, and how far they dominate any part.
+    #[inline]
     fn author_costs(&self, author: usize) -> (i64, i64) {
         let (own, elsewhere) = (self.by_author[author], self.problem.elsewhere[author]);
         let share = |part: usize| (own[part] + elsewhere[part]) as f64 * self.unit[part];
@@ -218,6 +222,8 @@ impl<'a> State<'a> {
         let (text, from) = (&self.problem.texts[at], usize::from(self.parts[at]));
         let before = self.author_costs(text.author);
         self.parts[at] = part as u8;
+        self.test_texts =
+            self.test_texts + usize::from(part == Part::Test as usize) - usize::from(from == Part::Test as usize);
         self.words[from][text.genre] -= text.words;
         self.words[part][text.genre] += text.words;
         self.by_author[text.author][from] -= text.words;
@@ -256,10 +262,14 @@ impl<'a> State<'a> {
             let [fiction, nonfiction, unknown] = self.words[part];
             let total = fiction + nonfiction + unknown;
             deficit += self.problem.budget[part].saturating_sub(total) as f64 * self.unit[part];
-            excess += (total as f64 * self.unit[part] - 1.0 - TOLERANCE).max(0.0);
+            excess += (total as f64 * self.unit[part] - 1.0 - TOLERANCE).clamp(0.0, 1e6);
             // Words of unknown genre count as if they made things worse.
             let lean = if total == 0 { 1.0 } else { (fiction.abs_diff(nonfiction) + unknown) as f64 / total as f64 };
             imbalance += (lean / 2.0 - TOLERANCE).max(0.0);
+        }
+        // Where the balance is missed anyway, a few more points are worth giving for an interval.
+        if imbalance > 0.0 && self.test_texts < FEWEST_TEXTS {
+            imbalance += 0.06;
         }
         // Rounded up in steps of half a point, so that a trifle in one aim does not override the next.
         let stepped = |cost: f64| ((cost * SCALE) as i64 + 4_999_999) / 5_000_000 * 5_000_000;
@@ -279,7 +289,9 @@ impl<'a> State<'a> {
         let energy = |cost: Cost| {
             let lesser = cost.imbalance as f64
                 + authors * falloff * (cost.authors_on_both_sides as f64 + falloff * cost.dominance as f64);
-            (1.5 * cost.deficit as f64 + cost.excess as f64 + falloff * lesser) / SCALE
+            // However large a text is, a part that it overfills is better than an empty one.
+            let excess = cost.excess as f64 / SCALE;
+            (1.5 * cost.deficit as f64 + falloff * lesser) / SCALE + excess / (1.0 + excess)
         };
         let steps = (texts * 1000).clamp(2_000, 40_000.max(30 * texts));
         let typical = self.words.iter().flatten().sum::<u64>() as f64

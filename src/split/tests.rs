@@ -128,3 +128,9 @@ fn copies_and_collections_give_way() {
         [Some(Repeat::Collects(vec![1, 2])), None, None, Some(Repeat::CopyOf(2)), None, Some(Repeat::Within(4))]
     );
 }
+
+#[test]
+fn a_few_long_books_can_be_split() {
+    let texts = [340_000, 250_000, 66_000, 48_000, 47_000, 43_000].map(|words| text(0, words, true));
+    assert!(balanced(&texts, &["a"], FULL_BUDGET, true, 1).unwrap().budget[0] > 500_000);
+}

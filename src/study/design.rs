@@ -1,6 +1,6 @@
 //! From catalogued texts to a stored split: select, screen, group, bind, choose, verify.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use serde::Deserialize;
@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::audit::{Audit, Objection, in_stable_order};
 use super::grouping::{self, Grouping, Values};
 use crate::catalogue::{Catalogue, Entry, LeftOut, Split};
-use crate::corpus::{Label, Part};
+use crate::corpus::{Corpus, Label, Part};
 use crate::distance::{MOST_OVERLAP, Overlap};
 use crate::error::refuse;
 use crate::metadata::{Filter, Scheme, author, field_name};
@@ -251,7 +251,8 @@ impl Design {
             .map(str::to_owned)
             .chain(self.by())
             .collect();
-        let mut split = Split { name: name.to_owned(), recipe, fields, ..Split::default() };
+        let made_from = serde_json::json!([self, scheme, entries.iter().map(|entry| entry.id).collect::<Vec<_>>()]);
+        let mut split = Split { name: name.to_owned(), recipe, made_from, fields, ..Split::default() };
         if self.ready_made {
             self.take_ready_made(&mut split, &entries, scheme)?;
         } else {
@@ -260,6 +261,20 @@ impl Design {
         }
         catalogue.store_split(&split)?;
         Ok(split)
+    }
+
+    /// The corpus that a split's own settings and texts give under a `later` seed. Nothing is stored.
+    pub fn again(catalogue: &mut Catalogue, split: &Split, later: u64, progress: &dyn Progress) -> Result<Corpus> {
+        let made_from: Option<(Self, Scheme, BTreeSet<i64>)> = serde_json::from_value(split.made_from.clone()).ok();
+        let Some(((design, scheme, ids), seed)) = made_from.zip(split.seed) else {
+            refuse!("a ready-made split has no seed to vary; leave the repeats out");
+        };
+        let mut entries = catalogue.entries()?;
+        entries.retain(|entry| ids.contains(&entry.id));
+        let (audit, mut again) = (Audit::of(catalogue, entries, progress)?, split.clone());
+        Self { seed: Some(seed.wrapping_add(later)), ..design }
+            .search(&mut again, catalogue, &audit, &scheme, progress)?;
+        catalogue.corpus(&again)
     }
 
     fn take_ready_made(&self, split: &mut Split, entries: &[Entry], scheme: &Scheme) -> Result<()> {

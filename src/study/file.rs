@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::Design;
+use super::{Design, Measure};
 use crate::extract::Options;
 use crate::fetch::{self, Fetcher, Network, Query};
 use crate::files::{self, File};
@@ -35,12 +35,10 @@ pub struct Study {
     pub scheme: Scheme,
     /// How its texts are split.
     pub design: Design,
-    /// The rules of its second spelling.
-    pub rules: Option<Rules>,
-    /// The method of measuring.
-    pub settings: Settings,
-    /// Whether test text may stand in training text.
-    pub allow_overlap: bool,
+    /// How they are measured.
+    pub measure: Measure,
+    /// The number of splits, under consecutive seeds, that distances are means over.
+    pub repeats: u64,
     /// How its sources are reached.
     pub network: Network,
     /// A second study that is run with it, for comparison.
@@ -78,6 +76,7 @@ struct Written {
     method: Method,
     order: Option<Spanned<usize>>,
     weights: Option<Spanned<Vec<f64>>>,
+    repeats: Option<u64>,
     raw: bool,
     allow_overlap: bool,
     mirror: Option<String>,
@@ -167,9 +166,13 @@ impl Study {
             title: written.title.clone().unwrap_or_else(|| name.clone()),
             name,
             scheme: scheme.dated_by(written.date_by.as_deref().unwrap_or("year")),
-            rules,
-            settings: at(file, &Spanned::new(span, ()), |()| settings())?,
-            allow_overlap: written.allow_overlap,
+            measure: Measure {
+                rules,
+                settings: at(file, &Spanned::new(span, ()), |()| settings())?,
+                allow_overlap: written.allow_overlap,
+                only_transcribed: false,
+            },
+            repeats: written.repeats.unwrap_or(1),
             sources: written
                 .source
                 .iter()

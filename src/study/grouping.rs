@@ -72,8 +72,15 @@ impl Grouping {
         let varies: Vec<bool> = (0..by.len())
             .map(|at| written.keys().any(|key| Some(&key[at]) != written.keys().next().map(|first| &first[at])))
             .collect();
+        // Folders' own names are kept, unless other texts have the scheme's.
+        let period_at = by.iter().position(|field| field == "period");
+        let mixed = period_at.is_some_and(|at| {
+            values.iter().flatten().any(|values| scheme.periods().iter().any(|period| period.name == values[at]))
+        });
         let label = |values: &[String]| {
-            let period = by.iter().position(|field| field == "period").map(|at| values[at].clone());
+            let period = period_at.map(|at| {
+                scheme.named(&values[at]).filter(|_| mixed).map_or(&values[at], |period| &period.name).clone()
+            });
             let shown = |at: &usize| {
                 by[*at] != "period"
                     && !values[*at].is_empty()

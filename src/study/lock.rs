@@ -47,9 +47,10 @@ impl Lock {
         let groups = 0..results.split.groups.len();
         let pairs = || groups.clone().flat_map(|a| groups.clone().map(move |b| (a, b)));
         let perplexities = results
+            .measured
             .spellings
             .iter()
-            .flat_map(|spelling| pairs().map(|(a, b)| format!("{:.6} ", spelling.matrix.score(a, b).perplexity())));
+            .flat_map(|spelling| pairs().map(|(a, b)| format!("{:.6} ", spelling.matrix.perplexity(a, b).value)));
         Self { results: sha256(perplexities.collect::<String>()), ..Self::of_inputs(study, &results.entries) }
     }
 
@@ -72,8 +73,13 @@ impl Lock {
         Self {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             seed: (!study.design.ready_made).then(|| study.design.seed.unwrap_or(1)),
-            method: format!("{}, weights {:?}", study.settings, study.settings.weights()),
-            rules: study.rules.as_ref().map(|rules| rules.fingerprint()),
+            method: format!(
+                "{}, weights {:?}, repeats {}",
+                study.measure.settings,
+                study.measure.settings.weights(),
+                study.repeats
+            ),
+            rules: study.measure.rules.as_ref().map(|rules| rules.fingerprint()),
             design: sha256(
                 serde_json::json!([super::Design { seed: None, ..study.design.clone() }, study.scheme]).to_string(),
             ),

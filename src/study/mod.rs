@@ -5,6 +5,7 @@ mod design;
 mod file;
 mod grouping;
 mod lock;
+mod measure;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -13,51 +14,28 @@ pub use audit::{Audit, Objection};
 pub use design::{Design, Pool};
 pub use file::{Study, TEMPLATE};
 pub use lock::Lock;
-use serde::{Deserialize, Serialize};
+pub use measure::{Measure, Measured, Spelling};
 
 use crate::catalogue::{Catalogue, Entry, Split};
-use crate::corpus::Corpus;
-use crate::distance::{Matrix, Overlap};
+use crate::distance::Explanation;
 use crate::error::refuse;
 use crate::fetch::Fetcher;
 use crate::text::{counted, sha256};
 use crate::{Progress, Result};
-
-/// The distances in one spelling.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Spelling {
-    /// `original` or `transcribed`.
-    pub name: String,
-    /// The distances.
-    pub matrix: Matrix,
-}
 
 /// What a study found.
 #[derive(Clone, Debug)]
 pub struct Results {
     /// The study's texts.
     pub entries: Vec<Entry>,
-    /// How they were split.
+    /// How they were split, under the study's own seed.
     pub split: Split,
-    /// How much test text stands in training text.
-    pub overlap: Overlap,
-    /// The original spelling, then the transcribed one if the study has rules.
-    pub spellings: Vec<Spelling>,
-}
-
-/// Measures the overlap in a corpus. Too much is an error, or if it is allowed, a note.
-pub fn checked_overlap(corpus: &Corpus, allowed: bool, progress: &dyn Progress) -> Result<Overlap> {
-    corpus.check_measurable()?;
-    let overlap = Overlap::of(corpus, progress);
-    if !allowed {
-        overlap.check(corpus)?;
-    } else if !overlap.excessive().is_empty() {
-        progress.note(&format!(
-            "test text also stands in training text, which makes these distances too low:{}",
-            overlap.describe(corpus)
-        ));
-    }
-    Ok(overlap)
+    /// The distances.
+    pub measured: Measured,
+    /// Some notable pairs of groups, each explained in both directions.
+    pub explanations: Vec<([usize; 2], [Explanation; 2])>,
+    /// What came up while measuring.
+    pub notes: Vec<String>,
 }
 
 /// Passes notes on and keeps them, so that cached results can repeat them.
@@ -99,19 +77,28 @@ impl Study {
         catalogue.store_scheme(&self.scheme)?;
         let split = self.design.split(&mut catalogue, &self.name, entries.clone(), &self.scheme, progress)?;
 
-        let rules = self.rules.as_ref().map(|rules| rules.fingerprint());
-        let recipe = sha256(format!("{} {:?} {rules:?} {}", split.recipe, self.settings, self.allow_overlap));
-        let measured = match catalogue.result(&self.name, &recipe)? {
-            Some(measured) => measured,
+        let Measure { settings, rules, allow_overlap, .. } = &self.measure;
+        let rules = rules.as_ref().map(|rules| rules.fingerprint());
+        let recipe = sha256(format!("{} {settings:?} {rules:?} {allow_overlap} {}", split.recipe, self.repeats));
+        let (measured, explanations, notes) = match catalogue.result(&self.name, &recipe)? {
+            Some(stored) => stored,
             None => {
-                let measured = self.measure(catalogue.corpus(&split)?, progress)?;
-                catalogue.store_result(&self.name, &recipe, &measured)?;
-                measured
+                let (corpus, recorder) = (catalogue.corpus(&split)?, Recorder(progress, Default::default()));
+                let mut measured = self.measure.run(&corpus, &recorder)?;
+                self.measure.repeat(
+                    &mut measured,
+                    self.repeats,
+                    |repeat| Design::again(&mut catalogue, &split, repeat, &()),
+                    &(),
+                )?;
+                let explanations = measured.explain(&corpus, progress)?;
+                let result = (measured, explanations, recorder.1.into_inner().unwrap_or_default());
+                catalogue.store_result(&self.name, &recipe, &result)?;
+                result
             }
         };
-        let (overlap, spellings, notes) = measured;
-        notes.iter().for_each(|note| progress.note(note));
-        let results = Results { entries, split, overlap, spellings };
+        let results = Results { entries, split, measured, explanations, notes };
+        results.notes.iter().for_each(|note| progress.note(note));
         lock.iter().try_for_each(|lock| lock.check(&Lock::of(self, &results)))?;
         Ok(results)
     }
@@ -137,20 +124,5 @@ impl Study {
         let mut entries = catalogue.entries()?;
         entries.retain(|entry| self.sources.is_empty() || ids.contains(&entry.id));
         Ok(entries)
-    }
-
-    fn measure(&self, corpus: Corpus, progress: &dyn Progress) -> Result<(Overlap, Vec<Spelling>, Vec<String>)> {
-        let progress = &Recorder(progress, Default::default());
-        let overlap = checked_overlap(&corpus, self.allow_overlap, progress)?;
-        let measure = |name: &str, corpus: &Corpus| {
-            Matrix::measure(corpus, &self.settings, progress).map(|matrix| Spelling { name: name.to_owned(), matrix })
-        };
-        let mut spellings = vec![measure("original", &corpus)?];
-        if let Some(rules) = &self.rules {
-            let transcribed = rules.apply_to(&corpus, progress)?;
-            drop(corpus);
-            spellings.push(measure("transcribed", &transcribed)?);
-        }
-        Ok((overlap, spellings, progress.1.lock().map(|notes| notes.clone()).unwrap_or_default()))
     }
 }

@@ -3,6 +3,7 @@
 mod catalogue;
 mod fetching;
 mod measuring;
+mod reports;
 mod splits;
 mod studies;
 

@@ -53,7 +53,9 @@ fn a_study_on_the_ready_made_split_gives_them_too() {
         let source = format!("[[source]]\npath = {:?}\nfolders = 'part/period'", data("diapt"));
         std::fs::write(&file, format!("method = '{method}'\nrules = 'common'\nraw = true\nallow_overlap = true\n{source}\n[split]\nready_made = true")).unwrap();
         let results = Study::load(file.to_str().unwrap()).unwrap().run(&folder.path().join("dair.db"), &()).unwrap();
-        assert_matches(&results.spellings[0].matrix, method, 1e-6);
-        assert!(results.spellings[1].matrix.pld(0, 5).value < results.spellings[0].matrix.pld(0, 5).value);
+        assert_matches(&results.measured.spellings[0].matrix, method, 1e-6);
+        assert!(
+            results.measured.spellings[1].matrix.pld(0, 5).value < results.measured.spellings[0].matrix.pld(0, 5).value
+        );
     }
 }
