@@ -20,5 +20,9 @@ fn main() -> std::io::Result<()> {
         hash(Path::new(folder), &mut hasher)?;
     }
     println!("cargo::rustc-env=DAIR_BUILD={:016x}", hasher.finish());
+    // Trained models take days, so only a change to the training itself discards them.
+    let mut hasher = DefaultHasher::new();
+    hash(Path::new("src/adapt"), &mut hasher)?;
+    println!("cargo::rustc-env=DAIR_ADAPT_BUILD={:016x}", hasher.finish());
     Ok(())
 }

@@ -14,14 +14,17 @@
 //! ```
 //!
 //! Each stage can also be used alone. Data moves one way through them: [`fetch`] and [`files`] → [`extract`] →
-//! [`catalogue`] → [`screen`] → [`split`] → [`rules`] → [`ngram`] → [`distance`] → [`report`].
+//! [`catalogue`] → [`screen`] → [`split`] → [`rules`] → [`ngram`] → [`distance`] or [`adapt`] →
+//! [`report`].
 //! The library never prints; long work reports to a [`Progress`].
 
 #![warn(missing_docs)]
 
+pub mod adapt;
 mod archive;
 pub mod catalogue;
 pub mod corpus;
+mod disk;
 pub mod distance;
 mod error;
 pub mod export;

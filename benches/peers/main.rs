@@ -1,5 +1,6 @@
 //! Times dair against its peers, side by side. `docs/performance.md` says how to run it.
 
+mod adaptation;
 mod extraction;
 mod kenlm;
 mod transcription;
@@ -29,6 +30,15 @@ enum Benchmark {
         /// A split folder
         corpus: PathBuf,
     },
+    /// Embeddings against gensim and fastText, and the language model against PyTorch
+    Adaptation {
+        /// A Python that has gensim and PyTorch installed
+        python: PathBuf,
+        /// The fastText program
+        fasttext: PathBuf,
+        /// A split of one group, exported `--as joined --sentences`
+        corpus: PathBuf,
+    },
     /// Reading TEI against lxml, and Gutenberg books against gutenbergpy
     Extraction {
         /// A Python that has both installed
@@ -52,6 +62,7 @@ enum Benchmark {
 fn main() -> Result<()> {
     match Arguments::parse().benchmark {
         Some(Benchmark::Matrix { kenlm, corpus }) => kenlm::compare(&kenlm, &corpus.canonicalize()?),
+        Some(Benchmark::Adaptation { python, fasttext, corpus }) => adaptation::compare(&python, &fasttext, &corpus),
         Some(Benchmark::Extraction { python, tei, books }) => extraction::compare(&python, &tei, &books),
         Some(Benchmark::Transcription { script, portuguese, irish }) => {
             transcription::compare(&script, &portuguese, &irish)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use dair::catalogue::{Catalogue, Entry};
-use dair::corpus::Corpus;
+use dair::corpus::{Corpus, Text};
 use dair::extract::Options;
 use dair::metadata::{Basis, Filter, Metadata, Scheme};
 use dair::ngram::{Method, Settings};
@@ -44,6 +44,12 @@ impl Reading {
             no_stage: self.no_stage,
             language: self.language.clone(),
         }
+    }
+
+    /// The texts in some files, folders and zips.
+    pub fn texts(&self, context: &Context, paths: &[PathBuf]) -> Result<Vec<Text>> {
+        let read = paths.iter().map(|path| dair::files::read_texts(path, &self.options(), context.console));
+        Ok(read.collect::<dair::Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
     /// A stored split, or else a split folder.

@@ -156,12 +156,7 @@ pub struct Date {
 impl Date {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let (measure, console) = (self.measuring.measure(true)?, context.console);
-        let texts = self
-            .paths
-            .iter()
-            .map(|path| read_texts(path, &self.reading.options(), console))
-            .collect::<dair::Result<Vec<_>>>()?
-            .concat();
+        let texts = self.reading.texts(context, &self.paths)?;
         let mut corpus = match &self.dir {
             Some(_) => self.reading.corpus(context, None, self.dir.as_deref())?,
             None => self.reading.stored(context, self.split.as_deref())?,

@@ -1,5 +1,6 @@
 //! Parses arguments and prints. All the work is the library's.
 
+mod adapt;
 mod arguments;
 mod catalogue;
 mod console;
@@ -99,6 +100,12 @@ enum Command {
     /// The perplexity of some texts under a model of others
     #[command(after_help = "Example: dair perplexity --train medieval --test letter.txt")]
     Perplexity(measure::Perplexity),
+    /// How much text of other periods helps a language model of one
+    #[command(after_help = "Examples:\n  dair adapt sample-ga\n  dair adapt main --preset paper --seeds 3")]
+    Adapt(adapt::Adapt),
+    /// Train word embeddings with subwords, and print them as a .vec file
+    #[command(after_help = "Example: dair embed texts --rules ga-demutate > irish.vec")]
+    Embed(adapt::Embed),
     /// Print a file's running text; as JSON, its metadata too
     #[command(after_help = "Example: dair extract novel.xml --format json")]
     Extract(catalogue::Extract),
@@ -177,6 +184,8 @@ impl Cli {
             Command::Explain(command) => command.run(context),
             Command::Date(command) => command.run(context),
             Command::Perplexity(command) => command.run(context),
+            Command::Adapt(command) => command.run(context),
+            Command::Embed(command) => command.run(context),
             Command::Extract(command) => command.run(context),
             Command::Normalise(command) => command.run(context),
             Command::Rules(command) => command.run(context),

@@ -18,6 +18,8 @@ pub const MOST_OVERLAP: f64 = 0.02;
 /// The share of each test set's 8-word sequences that stand in each training set.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Overlap {
+    /// The held-out part that was checked; "test" below.
+    part: Part,
     /// By training group, then by test group.
     pub shares: Vec<Vec<f64>>,
     /// By test group and text: the most of its sequences that any one training set has.
@@ -96,10 +98,15 @@ impl Index {
 impl Overlap {
     /// Measures every pair of a training and a test set.
     pub fn of(corpus: &Corpus, progress: &dyn Progress) -> Self {
+        Self::of_part(corpus, Part::Test, progress)
+    }
+
+    /// Likewise for another held-out part.
+    pub fn of_part(corpus: &Corpus, part: Part, progress: &dyn Progress) -> Self {
         let groups = &corpus.groups;
         progress.begin("Checking for overlap", groups.iter().map(|group| group.part(Part::Train).len() as u64).sum());
         let tests: Vec<Vec<Vec<u64>>> =
-            groups.par_iter().map(|group| group.part(Part::Test).par_iter().map(sequences).collect()).collect();
+            groups.par_iter().map(|group| group.part(part).par_iter().map(sequences).collect()).collect();
         let lengths: Vec<Vec<usize>> = tests.iter().map(|texts| texts.iter().map(Vec::len).collect()).collect();
         let index = Index::new(tests.into_iter().flatten().collect::<Vec<_>>().concat());
 
@@ -119,6 +126,7 @@ impl Overlap {
         };
         let most = |group: usize, text: usize| shared.iter().map(|train| train[group][text]).max().unwrap_or(0);
         Self {
+            part,
             shares: shared.iter().map(|train| train.iter().zip(&lengths).map(share).collect()).collect(),
             by_text: (0..groups.len())
                 .map(|group| (0..lengths[group].len()).map(|text| most(group, text)).collect())
@@ -140,9 +148,20 @@ impl Overlap {
         let line = |(train, test): (usize, usize)| {
             let (share, train, test) =
                 (100.0 * self.shares[train][test], &corpus.groups[train].label.name, &corpus.groups[test].label.name);
-            format!("\n  {share:5.1}% of test {test} stands in train {train}")
+            format!("\n  {share:5.1}% of {} {test} stands in train {train}", self.part.name())
         };
         self.excessive().into_iter().map(line).collect()
+    }
+
+    /// Like [`Self::check`], but if overlap is `allowed`, gives a warning instead of failing.
+    pub(crate) fn permit(&self, corpus: &Corpus, allowed: bool) -> Result<Option<String>> {
+        if !allowed || self.excessive().is_empty() {
+            return self.check(corpus).map(|()| None);
+        }
+        Ok(Some(format!(
+            "test text also stands in training text, which makes these figures too low:{}",
+            self.describe(corpus)
+        )))
     }
 
     /// Fails, naming the worst pairs of files, if any pair of groups is past the limit.
@@ -152,11 +171,11 @@ impl Overlap {
             return Ok(());
         }
         let of_pair = |&(train, test): &(usize, usize)| {
-            shared_by_text(corpus.groups[train].part(Part::Train), corpus.groups[test].part(Part::Test))
+            shared_by_text(corpus.groups[train].part(Part::Train), corpus.groups[test].part(self.part))
         };
         let files: Vec<_> = worst.par_iter().take(10).map(of_pair).collect();
         let mut message = format!(
-            "test text also stands in training text, so the distances would be too low \
+            "test text also stands in training text, so the figures would be too low \
              (the limit is {}% of a test set's 8-word sequences):{}\nThe worst pairs of files:",
             100.0 * MOST_OVERLAP,
             self.describe(corpus)

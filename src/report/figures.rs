@@ -16,7 +16,7 @@ pub(super) struct Figure {
     pub svg: String,
 }
 
-fn figure(name: String, caption: String, draw: impl FnOnce(&str) -> String) -> Figure {
+pub(super) fn figure(name: String, caption: String, draw: impl FnOnce(&str) -> String) -> Figure {
     Figure { svg: draw(&caption), name, caption }
 }
 
@@ -49,7 +49,7 @@ pub(super) fn heat_maps(measured: &Measured) -> Vec<Figure> {
     let range = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
     let draw = |spelling: &crate::study::Spelling| {
         figure(format!("heat-map-{}", spelling.name), format!("PLD in {} spelling", spelling.name), |title| {
-            svg::heat_map(title, &spelling.matrix, range)
+            svg::heat_map(title, &spelling.matrix.labels, |a, b| spelling.matrix.pld(a, b).value, range)
         })
     };
     measured.spellings.iter().map(draw).collect()
@@ -59,11 +59,10 @@ fn over_time(measured: &Measured, name: String, caption: String, pairs: &[[usize
     let labels = &measured.spellings[0].matrix.labels;
     let periods: Vec<&str> =
         pairs.iter().map(|&[_, group]| labels[group].period.as_deref().unwrap_or_default()).collect();
-    let lines = measured
-        .spellings
-        .iter()
-        .map(|spelling| (spelling.name.as_str(), pairs.iter().map(|&[a, b]| spelling.matrix.pld(a, b)).collect()));
-    figure(name, caption, |title| svg::lines(title, &periods, &lines.collect::<Vec<_>>(), landmark(measured)))
+    let lines = measured.spellings.iter().map(|spelling| {
+        (format!("{} spelling", spelling.name), pairs.iter().map(|&[a, b]| spelling.matrix.pld(a, b)).collect())
+    });
+    figure(name, caption, |title| svg::lines([title, "PLD"], &periods, &lines.collect::<Vec<_>>(), landmark(measured)))
 }
 
 /// For each series, every period against the first and against the last.

@@ -1,5 +1,6 @@
 //! Results as tables, figures and files.
 
+pub mod adaptation;
 pub mod corpus;
 pub mod distances;
 mod figures;
@@ -9,11 +10,11 @@ mod svg;
 mod table;
 
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::{Component, Path};
 
 pub use table::{Cell, Format, Table};
 
+use crate::disk::write_whole;
 use crate::study::Lock;
 use crate::{Error, Result};
 
@@ -46,18 +47,4 @@ pub fn write(job: &str, files: &[(String, String)], folder: &Path) -> Result<()>
         std::fs::remove_file(&stale).map_err(Error::io(&stale))?;
     }
     write_whole(&receipt, &list(&now))
-}
-
-/// Replaces a file at one stroke, so that nobody reads half of it.
-pub(crate) fn write_whole(path: &Path, content: &str) -> Result<()> {
-    let write = || -> std::io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        std::fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new()
-            .prefix(".dair-partial-")
-            .make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(content.as_bytes())?;
-        Ok(file.persist(path).map(drop)?)
-    };
-    write().map_err(Error::io(path))
 }

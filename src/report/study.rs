@@ -1,7 +1,7 @@
 //! A study's report, tables and figures.
 
 use super::html::Page;
-use super::{Format, Table, corpus, distances, figures};
+use super::{corpus, distances, figures};
 use crate::Result;
 use crate::corpus::Part;
 use crate::ngram::Method;
@@ -11,22 +11,12 @@ use crate::text::{counted, thousands};
 /// Each file's path within the run's folder, and its content.
 pub fn files(study: &Study, results: &Results) -> Result<Vec<(String, String)>> {
     let (split, measured) = (&results.split, &results.measured);
-    let mut files = vec![(Lock::FILE.to_owned(), Lock::of(study, results).to_toml())];
-    let mut tables = Vec::new();
     let mut page = Page::new(&study.title);
-    let mut show = |page: &mut Page, name: &str, caption: &str, table: Table| {
-        page.table(caption, &table);
-        tables.push((name.to_owned(), table));
-    };
-    let mut draw = |page: &mut Page, figures: Vec<figures::Figure>| {
-        page.figures(&figures);
-        files.extend(figures.into_iter().map(|figure| (format!("figures/{}.svg", figure.name), figure.svg)));
-    };
     page.text("aside", &study.note);
 
     page.text("h2", "Distances");
     page.text("p", "PLD is the mean perplexity of each group’s test texts under the other’s model. A group’s distance from itself is the floor against which its other distances are read.");
-    draw(&mut page, figures::heat_maps(measured));
+    page.figures(figures::heat_maps(measured));
     page.list(
         &results.notes.iter().cloned().chain(distances::notes(&measured.spellings[0].matrix)).collect::<Vec<_>>(),
     );
@@ -35,9 +25,9 @@ pub fn files(study: &Study, results: &Results) -> Result<Vec<(String, String)>> 
             "Each pair in {} spelling, with 95% intervals and the excess over the two self-distances",
             spelling.name
         );
-        show(&mut page, &format!("pairs-{}", spelling.name), &caption, distances::pairs(&spelling.matrix));
+        page.show(&format!("pairs-{}", spelling.name), &caption, &distances::pairs(&spelling.matrix));
     }
-    show(&mut page, "groups", "Each group’s sizes and self-distance", distances::groups(&measured.spellings[0].matrix));
+    page.show("groups", "Each group’s sizes and self-distance", &distances::groups(&measured.spellings[0].matrix));
 
     let bands = "Bands are 95% intervals. Where a band is missing, there were too few test texts for one.";
     let landmark = figures::landmark(measured).map(|(pair, _)| {
@@ -49,15 +39,17 @@ pub fn files(study: &Study, results: &Results) -> Result<Vec<(String, String)>> 
         if !figures.is_empty() {
             page.text("h2", heading);
             page.text("p", &format!("{bands} {}", landmark.as_deref().unwrap_or_default()));
-            draw(&mut page, figures);
+            page.figures(figures);
         }
     }
-    show(&mut page, "cross-lingual", "Distance period by period", distances::cross_lingual(measured));
+    if !measured.spellings[0].matrix.same_period_pairs().is_empty() {
+        page.show("cross-lingual", "Distance period by period", &distances::cross_lingual(measured));
+    }
     let trees = figures::trees(measured);
     if !trees.is_empty() {
         page.text("h2", "Likeness");
         page.text("p", "Groups are joined by average linkage. The tree shows likeness, not descent.");
-        draw(&mut page, trees);
+        page.figures(trees);
     }
 
     if !results.explanations.is_empty() {
@@ -74,14 +66,14 @@ pub fn files(study: &Study, results: &Results) -> Result<Vec<(String, String)>> 
             );
             page.text("p", &distances::other_carriers(explanation));
         }
-        show(&mut Page::new(""), &format!("explanation-{number}"), "", distances::explanation(directions));
+        page.keep(&format!("explanation-{number}"), &distances::explanation(directions));
     }
 
     page.text("h2", "Corpus");
     page.list(&corpus::notes(split, &results.entries)?);
-    show(&mut page, "split", "The parts", corpus::parts(split, &results.entries)?);
-    show(&mut page, "texts", "The texts used", corpus::members(split, &results.entries)?);
-    show(&mut page, "left-out", "The texts left out, and why", corpus::left_out(&split.left_out));
+    page.show("split", "The parts", &corpus::parts(split, &results.entries)?);
+    page.show("texts", "The texts used", &corpus::members(split, &results.entries)?);
+    page.show("left-out", "The texts left out, and why", &corpus::left_out(&split.left_out));
 
     page.text("h2", "Method");
     page.text("p", &method(study, results));
@@ -89,18 +81,10 @@ pub fn files(study: &Study, results: &Results) -> Result<Vec<(String, String)>> 
     page.list(&references(study));
 
     for spelling in &measured.spellings {
-        tables.push((format!("matrix-{}", spelling.name), distances::matrix(&spelling.matrix)));
-        tables
-            .push((format!("distance-{}", spelling.name), distances::directions(&spelling.matrix, &measured.overlap)));
+        page.keep(&format!("matrix-{}", spelling.name), &distances::matrix(&spelling.matrix));
+        page.keep(&format!("distance-{}", spelling.name), &distances::directions(&spelling.matrix, &measured.overlap));
     }
-    for (name, table) in tables.iter().filter(|(name, table)| name != "cross-lingual" || !table.is_empty()) {
-        files.extend(
-            [("csv", Format::Csv), ("json", Format::Json), ("tex", Format::Latex)]
-                .map(|(extension, format)| (format!("tables/{name}.{extension}"), table.render(format))),
-        );
-    }
-    files.push(("report.html".to_owned(), page.finish()));
-    Ok(files)
+    Ok(page.finish().into_iter().chain([(Lock::FILE.to_owned(), Lock::of(study, results).to_toml())]).collect())
 }
 
 /// A paragraph with the exact settings, for the user to adapt.

@@ -5,10 +5,12 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use super::html::escape;
+use crate::corpus::Label;
 use crate::distance::{Estimate, Matrix};
 
 /// Okabe and Ito's colours, which stay distinct for colour-blind readers; the dashes do so in print.
-const STROKES: [(&str, &str); 2] = [("#0072b2", "none"), ("#d55e00", "7 4")];
+const STROKES: [(&str, &str); 5] =
+    [("#0072b2", "none"), ("#d55e00", "7 4"), ("#009e73", "2 3"), ("#cc79a7", "10 3 2 3"), ("#222222", "4 6")];
 
 /// A generous width for a letter at the figures' font size.
 const LETTER: f64 = 7.6;
@@ -59,8 +61,8 @@ fn widest(labels: &[String]) -> f64 {
     labels.iter().map(|label| label.width()).max().unwrap_or(0) as f64 * LETTER
 }
 
-fn group_names(matrix: &Matrix) -> Vec<String> {
-    matrix.labels.iter().map(|label| shortened(&label.name)).collect()
+fn group_names(labels: &[Label]) -> Vec<String> {
+    labels.iter().map(|label| shortened(&label.name)).collect()
 }
 
 /// Round values that span a range, and the decimals that they need.
@@ -76,9 +78,14 @@ fn ticks(low: f64, high: f64) -> (Vec<f64>, usize) {
     )
 }
 
-/// The matrix, shaded from `low` to `high`.
-pub(super) fn heat_map(title: &str, matrix: &Matrix, (low, high): (f64, f64)) -> String {
-    let names = group_names(matrix);
+/// A value for each row and column, shaded from `low` to `high`.
+pub(super) fn heat_map(
+    title: &str,
+    labels: &[Label],
+    value: impl Fn(usize, usize) -> f64,
+    (low, high): (f64, f64),
+) -> String {
+    let names = group_names(labels);
     let numbered = names.len() <= 18;
     let (width, height) = if numbered { (46.0, 32.0) } else { (18.0, 18.0) };
     let (left, top) = (widest(&names) + 14.0, widest(&names) * 0.72 + 20.0);
@@ -98,7 +105,7 @@ pub(super) fn heat_map(title: &str, matrix: &Matrix, (low, high): (f64, f64)) ->
         svg.text((left - 6.0, top + height * (a as f64 + 0.5)), "end", "", name);
         svg.slanted((left + width * (a as f64 + 0.5) - 2.0, top - 8.0), "start", name);
         for (b, other) in names.iter().enumerate() {
-            let (x, y, value) = (left + width * b as f64, top + height * a as f64, matrix.pld(a, b).value);
+            let (x, y, value) = (left + width * b as f64, top + height * a as f64, value(a, b));
             let depth = (value - low) / (high - low).max(1e-9);
             cell(&mut svg, (x, y), (width - 1.0, height - 1.0), depth, &format!("{name}, {other}: {value:.2}"));
             if numbered {
@@ -113,18 +120,24 @@ pub(super) fn heat_map(title: &str, matrix: &Matrix, (low, high): (f64, f64)) ->
         }
     }
     (0..20).for_each(|step| {
-        cell(&mut svg, (left + 46.0 + 5.0 * f64::from(step), bottom + 14.0), (5.0, 12.0), f64::from(step) / 19.0, "PLD")
+        cell(
+            &mut svg,
+            (left + 46.0 + 5.0 * f64::from(step), bottom + 14.0),
+            (5.0, 12.0),
+            f64::from(step) / 19.0,
+            "Scale",
+        )
     });
     svg.text((left + 40.0, bottom + 20.0), "end", "", &format!("{low:.2}"));
     svg.text((left + 152.0, bottom + 20.0), "start", "", &format!("{high:.2}"));
     svg.finish()
 }
 
-/// Distances over periods: a named line for each spelling, with bands for the intervals.
+/// Named lines over periods, with bands for the intervals.
 pub(super) fn lines(
-    title: &str,
+    [title, unit]: [&str; 2],
     periods: &[&str],
-    lines: &[(&str, Vec<Estimate>)],
+    lines: &[(String, Vec<Estimate>)],
     landmark: Option<(&str, f64)>,
 ) -> String {
     let periods: Vec<String> = periods.iter().map(|period| shortened(period)).collect();
@@ -148,7 +161,7 @@ pub(super) fn lines(
         svg.path(&[(left, y(tick)), (right, y(tick))], "stroke=\"#ddd\"");
         svg.text((left - 6.0, y(tick)), "end", "", &format!("{tick:.decimals$}"));
     }
-    svg.text((left - 6.0, 12.0), "end", "font-weight=\"bold\"", "PLD");
+    svg.text((left - 6.0, 12.0), "end", "font-weight=\"bold\"", unit);
     for (at, period) in periods.iter().enumerate() {
         if slant {
             svg.slanted((x(at) + 3.0, bottom + 10.0), "end", period)
@@ -186,14 +199,14 @@ pub(super) fn lines(
         points.iter().for_each(|(x, y)| {
             svg.0.push_str(&format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.2\" fill=\"{colour}\"/>\n"))
         });
-        legend(&mut svg, (left + 10.0 + 170.0 * line as f64, 12.0), &style, &format!("{name} spelling"));
+        legend(&mut svg, (left + 10.0 + (370.0 / lines.len().max(2) as f64) * line as f64, 12.0), &style, name);
     }
     svg.finish()
 }
 
 /// The groups joined by average linkage (UPGMA) on their excess distances.
 pub(super) fn tree(title: &str, matrix: &Matrix) -> String {
-    let names = group_names(matrix);
+    let names = group_names(&matrix.labels);
     let groups = 0..names.len();
     let excess: Vec<Vec<f64>> =
         groups.clone().map(|a| groups.clone().map(|b| matrix.excess(a, b).value.max(0.0)).collect()).collect();

@@ -29,14 +29,15 @@ pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `text` as one sentence to a line, without punctuation. A sentence ends at `.`, `!`, `?`,
-/// `…` or an empty line. Case is kept, since rules may still need it.
+/// `…` or an empty line; in a text without those marks, at every line. Case is kept, since rules may still need it.
 pub fn cut(text: &str) -> String {
+    const STOPS: [char; 7] = ['.', '!', '?', '…', '。', '！', '？'];
+    let breaks_within = usize::from(text.contains(STOPS));
     let (mut lines, mut end) = (String::with_capacity(text.len()), 0);
     for span in spans(text) {
         if end > 0 {
             let gap = &text[end..span.start];
-            let ends_sentence =
-                gap != " " && (gap.contains(['.', '!', '?', '…', '。', '！', '？']) || gap.matches('\n').count() > 1);
+            let ends_sentence = gap != " " && (gap.contains(STOPS) || gap.matches('\n').count() > breaks_within);
             lines.push(if ends_sentence { '\n' } else { ' ' });
         }
         end = span.end;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::audit::{Audit, Objection, in_stable_order};
 use super::grouping::{self, Grouping, Values};
-use crate::catalogue::{Catalogue, Entry, LeftOut, Split};
+use crate::catalogue::{Catalogue, Entry, LeftOut, Member, Split};
 use crate::corpus::{Corpus, Label, Part};
 use crate::distance::{MOST_OVERLAP, Overlap};
 use crate::error::refuse;
@@ -327,7 +327,7 @@ impl Design {
         let candidate_of: HashMap<i64, usize> = places.iter().map(|&at| audit.entries[at].id).zip(0..).collect();
         let names: Vec<&str> = pool.labels.iter().map(|label| label.name.as_str()).collect();
         let seed = *split.seed.insert(self.seed.unwrap_or(1));
-        for round in 1.. {
+        for round in 1..=6 {
             progress.begin("Splitting", 1);
             let (parts, thin) = if self.parts.is_some() {
                 (split::proportional(&candidates, names.len(), seed), Vec::new())
@@ -361,19 +361,29 @@ impl Design {
 
             // Formulas too short to bind two texts can still add up. Texts full of them are only trained on.
             let corpus = catalogue.corpus(split)?;
-            let overlap = Overlap::of(&corpus, progress);
-            let too_high = |test: usize| overlap.shares.iter().any(|shares| shares[test] >= MOST_OVERLAP / 2.0);
-            if round == 6 || !(0..kept.len()).any(too_high) {
-                return overlap.check(&corpus).map_err(|_| {
-                    crate::Error::Overlap(format!("these texts repeat so many formulas that no test set could be kept apart:{}\n`dair audit` shows what they share.", overlap.describe(&corpus)))
-                });
+            let mut is_clean = true;
+            for part in [Part::Valid, Part::Test] {
+                let held_out: Vec<&Member> = split.members.iter().filter(|member| member.part == part).collect();
+                if held_out.is_empty() {
+                    continue;
+                }
+                let overlap = Overlap::of_part(&corpus, part, progress);
+                if round == 6 && !overlap.excessive().is_empty() {
+                    return Err(crate::Error::Overlap(format!(
+                        "these texts repeat so many formulas that no test set could be kept apart:{}\n`dair audit` shows what they share.",
+                        overlap.describe(&corpus)
+                    )));
+                }
+                for (member, &shared) in held_out.into_iter().zip(overlap.by_text.iter().flatten()) {
+                    if overlap.shares.iter().any(|shares| shares[member.group] >= MOST_OVERLAP / 2.0) {
+                        is_clean = false;
+                        candidates[candidate_of[&member.text]].only_train |=
+                            shared as f64 >= member.words as f64 * MOST_OVERLAP / 3.0;
+                    }
+                }
             }
-            let tested = split.members.iter().filter(|member| member.part == Part::Test);
-            for (member, &shared) in
-                tested.zip(overlap.by_text.iter().flatten()).filter(|(member, _)| too_high(member.group))
-            {
-                candidates[candidate_of[&member.text]].only_train |=
-                    shared as f64 >= member.words as f64 * MOST_OVERLAP / 3.0;
+            if is_clean {
+                break;
             }
         }
         Ok(())

@@ -130,6 +130,11 @@ impl Study {
         Self::read(&resource::load(Kind::Study, name, Path::new(""))?, true)
     }
 
+    /// Whether there is a built-in study or a study file of this name.
+    pub fn exists(name: &str) -> bool {
+        resource::load(Kind::Study, name, Path::new("")).is_ok()
+    }
+
     fn read(file: &Resource, is_main: bool) -> Result<Self> {
         let written: Written = file.toml()?;
         let base = file.folder.as_deref().unwrap_or(Path::new(""));

@@ -48,14 +48,7 @@ impl Measure {
     pub fn run(&self, corpus: &Corpus, progress: &dyn Progress) -> Result<Measured> {
         corpus.check_measurable()?;
         let overlap = Overlap::of(corpus, progress);
-        if !self.allow_overlap {
-            overlap.check(corpus)?;
-        } else if !overlap.excessive().is_empty() {
-            progress.note(&format!(
-                "test text also stands in training text, which makes these distances too low:{}",
-                overlap.describe(corpus)
-            ));
-        }
+        overlap.permit(corpus, self.allow_overlap)?.iter().for_each(|warning| progress.note(warning));
         let measure = |name: &str, corpus: &Corpus| {
             Matrix::measure(corpus, &self.settings, progress).map(|matrix| Spelling { name: name.to_owned(), matrix })
         };

@@ -17,6 +17,7 @@ pub use lock::Lock;
 pub use measure::{Measure, Measured, Spelling};
 
 use crate::catalogue::{Catalogue, Entry, Split};
+use crate::corpus::Corpus;
 use crate::distance::Explanation;
 use crate::error::refuse;
 use crate::fetch::Fetcher;
@@ -71,12 +72,7 @@ impl Study {
         lock: Option<&Lock>,
         progress: &dyn Progress,
     ) -> Result<Results> {
-        let mut catalogue = if self.sources.is_empty() { Catalogue::open(path)? } else { Catalogue::create(path)? };
-        let entries = self.import(&mut catalogue, &Catalogue::create(downloads)?, progress)?;
-        lock.iter().try_for_each(|lock| lock.check(&Lock::of_inputs(self, &entries)))?;
-        catalogue.store_scheme(&self.scheme)?;
-        let split = self.design.split(&mut catalogue, &self.name, entries.clone(), &self.scheme, progress)?;
-
+        let (mut catalogue, entries, split) = self.split(path, downloads, lock, progress)?;
         let Measure { settings, rules, allow_overlap, .. } = &self.measure;
         let rules = rules.as_ref().map(|rules| rules.fingerprint());
         let recipe = sha256(format!("{} {settings:?} {rules:?} {allow_overlap} {}", split.recipe, self.repeats));
@@ -101,6 +97,27 @@ impl Study {
         results.notes.iter().for_each(|note| progress.note(note));
         lock.iter().try_for_each(|lock| lock.check(&Lock::of(self, &results)))?;
         Ok(results)
+    }
+
+    /// Runs the stages as far as the split, and gives its texts.
+    pub fn corpus(&self, path: &Path, progress: &dyn Progress) -> Result<Corpus> {
+        let (catalogue, _, split) = self.split(path, path, None, progress)?;
+        catalogue.corpus(&split)
+    }
+
+    fn split(
+        &self,
+        path: &Path,
+        downloads: &Path,
+        lock: Option<&Lock>,
+        progress: &dyn Progress,
+    ) -> Result<(Catalogue, Vec<Entry>, Split)> {
+        let mut catalogue = if self.sources.is_empty() { Catalogue::open(path)? } else { Catalogue::create(path)? };
+        let entries = self.import(&mut catalogue, &Catalogue::create(downloads)?, progress)?;
+        lock.iter().try_for_each(|lock| lock.check(&Lock::of_inputs(self, &entries)))?;
+        catalogue.store_scheme(&self.scheme)?;
+        let split = self.design.split(&mut catalogue, &self.name, entries.clone(), &self.scheme, progress)?;
+        Ok((catalogue, entries, split))
     }
 
     /// The texts of the study's sources; with no sources, all that the catalogue holds.

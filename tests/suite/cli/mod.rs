@@ -1,5 +1,6 @@
 //! The real binary, in a temporary folder.
 
+mod adapting;
 mod catalogue;
 mod fetching;
 mod measuring;
