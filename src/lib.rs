@@ -13,10 +13,13 @@
 //! # Ok::<(), dair::Error>(())
 //! ```
 //!
+//! [`study::Study::new`] builds one in code, and [`report`] writes its files; `examples/own_language.rs` does both.
+//!
 //! Each stage can also be used alone. Data moves one way through them: [`fetch`] and [`files`] → [`extract`] →
-//! [`catalogue`] → [`screen`] → [`split`] → [`rules`] → [`ngram`] → [`distance`] or [`adapt`] →
+//! [`catalogue`] → [`screen`] → [`study::Design`] → [`rules`] → [`ngram`] → [`distance`] or [`adapt`] →
 //! [`report`].
 //! The library never prints; long work reports to a [`Progress`].
+//! Items that these pages do not show are there for the `dair` command, and may change.
 
 #![warn(missing_docs)]
 
@@ -40,9 +43,11 @@ pub mod report;
 mod resource;
 pub mod rules;
 pub mod screen;
+#[doc(hidden)]
 pub mod split;
 pub mod stats;
 pub mod study;
+#[doc(hidden)]
 pub mod text;
 
 pub use error::{Error, Result};

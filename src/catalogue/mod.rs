@@ -37,7 +37,7 @@ impl Catalogue {
         Self::create(path)
     }
 
-    /// Opens a catalogue, making it if there is none.
+    /// Opens a catalogue, making it and its folder if there is none.
     pub fn create(path: &Path) -> Result<Self> {
         let fault = |problem: String| Error::input(path.display(), problem);
         let foreign = || fault("this is not a dair catalogue; name another file with --catalogue".to_owned());
@@ -45,6 +45,7 @@ impl Catalogue {
             Some(ErrorCode::NotADatabase) => foreign(),
             _ => fault(format!("the catalogue cannot be opened: {error}")),
         };
+        path.parent().iter().try_for_each(|folder| std::fs::create_dir_all(folder).map_err(Error::io(folder)))?;
         let mut connection = Connection::open(path).map_err(failed)?;
         // Another dair may be in the middle of storing a long text.
         connection.busy_timeout(Duration::from_secs(120))?;

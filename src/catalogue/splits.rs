@@ -161,7 +161,7 @@ impl Catalogue {
     }
 
     /// Stores a split in place of any other of its name.
-    pub fn store_split(&mut self, split: &Split) -> Result<()> {
+    pub(crate) fn store_split(&mut self, split: &Split) -> Result<()> {
         let transaction = self.write()?;
         transaction.execute("DELETE FROM splits WHERE name = ?", [&split.name])?;
         transaction.execute("INSERT INTO splits VALUES (?, ?)", [&split.name, &to_json(split)?])?;

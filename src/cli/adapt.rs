@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::{ArgGroup, Args};
 use dair::Progress;
 use dair::adapt::{self, Plan, Preset, Settings, Skipgram, Softmax, Task, Workshop};
@@ -138,7 +138,7 @@ impl Adapt {
             None => new(self.reading.corpus(context, self.name.as_deref(), self.dir.as_deref())?, rules)?,
             Some(name) => {
                 let study = Study::load(name)?;
-                std::fs::create_dir_all(&self.out).map_err(|error| anyhow!("{}: {error}", self.out.display()))?;
+
                 let catalogue = context.catalogue.clone().unwrap_or_else(|| self.out.join(context.catalogue_path()));
                 let mut plan = new(study.corpus(&catalogue, context.console)?, rules.or(study.measure.rules))?;
                 plan.title = study.title;

@@ -66,7 +66,6 @@ impl Run {
     ) -> Result<Results> {
         let console = context.console;
         let lock = self.locked.then(|| Lock::read(&out.join(Lock::FILE))).transpose()?;
-        std::fs::create_dir_all(out).map_err(|error| anyhow!("{}: {error}", out.display()))?;
         let results = study.run_with(catalogue, downloads, lock.as_ref(), console)?;
         report::write("run", &report::study::files(study, &results)?, out)?;
         console.notes(report::corpus::notes(&results.split, &results.entries)?);

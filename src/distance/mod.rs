@@ -50,7 +50,7 @@ impl Matrix {
     }
 
     /// Takes in the measurements of another split of the same groups.
-    pub fn add_repeat(&mut self, other: Self) -> Result<()> {
+    pub(crate) fn add_repeat(&mut self, other: Self) -> Result<()> {
         if other.labels != self.labels {
             refuse!("another seed leaves other groups, since one is barely thick enough; leave it out with a filter");
         }

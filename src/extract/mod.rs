@@ -19,7 +19,9 @@ pub(crate) use html::{running_text, selector};
 pub(crate) use wikisource::lists_works;
 
 use crate::metadata::{Basis, Metadata};
-use crate::text::{self, Encoding, excerpt, head, is_letter, line_at};
+#[doc(inline)]
+pub use crate::text::Encoding;
+use crate::text::{self, excerpt, head, is_letter, line_at};
 use crate::{Error, Result, pattern};
 
 /// The largest file that is read, in bytes.

@@ -136,6 +136,7 @@ pub fn findings(audit: &Audit, scheme: &Scheme, wanted: &dyn Fn(&Entry) -> bool)
 }
 
 /// Usable words by group and genre, against the `wanted` words of a full split.
+#[doc(hidden)]
 pub fn coverage(pool: &Pool, scheme: &Scheme, wanted: u64) -> Table {
     let mut table = Table::new([
         "group",

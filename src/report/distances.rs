@@ -189,7 +189,7 @@ pub fn carriers(carriers: &[Carrier], heading: &str) -> Table {
 }
 
 /// The n-grams and texts of an explanation, in brief.
-pub fn other_carriers(explanation: &Explanation) -> String {
+pub(super) fn other_carriers(explanation: &Explanation) -> String {
     let listed = |carriers: &[Carrier], most| {
         carriers
             .iter()

@@ -5,7 +5,7 @@ mod chain;
 mod parse;
 mod program;
 mod rule;
-pub mod sentences;
+pub(crate) mod sentences;
 #[cfg(test)]
 mod tests;
 

@@ -4,7 +4,7 @@
 mod foreign;
 mod profiles;
 mod shared;
-pub mod spelling;
+pub(crate) mod spelling;
 #[cfg(test)]
 mod tests;
 mod vocabulary;

@@ -61,6 +61,7 @@ fn words(written: &str) -> Result<u64, &'static str> {
 }
 
 /// The texts that a design could use, in their groups.
+#[doc(hidden)]
 pub struct Pool {
     /// The groups.
     pub labels: Vec<Label>,
@@ -124,6 +125,7 @@ impl Design {
     }
 
     /// Decides which texts can be used, and which must stay together.
+    #[doc(hidden)]
     pub fn pool(&self, audit: &Audit, scheme: &Scheme) -> Result<Pool> {
         let entries = &audit.entries;
         let selected = self.select(entries, &audit.findings, scheme)?;

@@ -125,6 +125,29 @@ fn plain(value: &Value) -> String {
 }
 
 impl Study {
+    /// A study with the default settings and no sources, which runs on all that its catalogue holds.
+    pub fn new(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            title: name.to_owned(),
+            note: String::new(),
+            scheme: Scheme::default(),
+            design: Design::default(),
+            measure: Measure::default(),
+            repeats: 1,
+            network: Network::default(),
+            beside: None,
+            sources: Vec::new(),
+        }
+    }
+
+    /// Adds a file, folder or zip as a source, with the metadata table at a path.
+    pub fn add(&mut self, path: &Path, table: Option<&str>) -> Result<()> {
+        let table = table.map(|name| Table::load(name, Path::new(""), &[])).transpose()?;
+        self.sources.push((Location::Path(path.to_owned()), Import { table, replace: true, ..Import::default() }));
+        Ok(())
+    }
+
     /// Loads a built-in study or a study file, with the rules, periods and tables that it names.
     pub fn load(name: &str) -> Result<Self> {
         Self::read(&resource::load(Kind::Study, name, Path::new(""))?, true)

@@ -235,7 +235,8 @@ impl<'a> Workshop<'a> {
                     &vocabulary.words.iter().copied().collect(),
                 )
             };
-            let vectors = job.needs().map(read).transpose()?;
+            let damaged = |error| Error::Invalid(format!("{error}; delete that file, and it is trained again"));
+            let vectors = job.needs().map(read).transpose().map_err(damaged)?;
             let held_out =
                 job.tested.iter().map(|&group| [Part::Valid, Part::Test].map(|part| text(group, part))).collect();
             let data = Data { train, held_out, types: lexicon.types };
