@@ -57,7 +57,7 @@ impl Imported {
 }
 
 impl Import {
-    /// Adds the files, each in a transaction of its own. Only a failure of the catalogue stops the work.
+    /// Adds the files, each whole or not at all. Only a failure of the catalogue stops the work.
     pub fn run(
         &self,
         catalogue: &mut Catalogue,
@@ -92,14 +92,16 @@ impl Import {
             batch.par_iter().map(|(file, metadata)| self.read(file, metadata, held.get(&file.origin))).collect()
         };
         let mut store = |batch: &[(&File, Metadata)], readings: Vec<Result<Option<Reading>>>| -> Result<()> {
+            let mut files = Vec::new();
             for ((file, metadata), reading) in batch.iter().zip(readings) {
                 progress.advance(file.size);
                 let Ok(reading) = reading.map_err(|fault| imported.faults.push(fault)) else { continue };
                 let warnings = reading.iter().flat_map(|reading| &reading.texts).flat_map(|(text, ..)| &text.warnings);
                 warnings.for_each(|warning| progress.note(&format!("{}: {warning}", file.shown)));
                 let given = Given { origin: &file.origin, name: &file.name, metadata, complete: self.replace };
-                imported.texts.extend(catalogue.store(&given, reading.as_ref())?);
+                files.push((given, reading));
             }
+            imported.texts.extend(catalogue.store(&files)?);
             Ok(())
         };
         // One batch is read while the one before it is stored. Ids follow the files' order.
@@ -169,6 +171,7 @@ impl Import {
                     }
                 }
             }
+            table.undated_note().iter().for_each(|note| progress.note(note));
             let unlisted: Vec<&str> =
                 files.iter().zip(&rows).filter(|(_, row)| row.is_none()).map(|(file, _)| &*file.name).collect();
             if let Some(first) = unlisted.first().filter(|_| !self.only_listed) {
@@ -247,6 +250,7 @@ struct Index<'a> {
     by_name: HashMap<&'a str, Vec<usize>>,
     /// By the last step of the path in lower case, with and without its extension.
     by_file_name: HashMap<String, Vec<usize>>,
+    misses: std::cell::Cell<usize>,
 }
 
 fn levelled(path: &str) -> String {
@@ -259,7 +263,12 @@ fn stem(path: &str) -> &str {
 
 impl<'a> Index<'a> {
     fn new(files: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
-        let mut index = Self { files: files.collect(), by_name: HashMap::default(), by_file_name: HashMap::default() };
+        let mut index = Self {
+            files: files.collect(),
+            by_name: HashMap::default(),
+            by_file_name: HashMap::default(),
+            misses: 0.into(),
+        };
         for (at, (name, _)) in index.files.iter().enumerate() {
             index.by_name.entry(name).or_default().push(at);
             let last = levelled(name.rsplit('/').next().unwrap_or_default());
@@ -292,10 +301,14 @@ impl<'a> Index<'a> {
         match self.by_name.get(&*nfc(written)).cloned().unwrap_or_else(loosely)[..] {
             [at] => Ok(at),
             [] if written.is_empty() => Err("the row names no file".to_owned()),
-            [] => Err(format!(
-                "`{written}` matches no file{}",
-                did_you_mean(written, self.files.iter().take(2000).map(|file| file.0))
-            )),
+            [] => {
+                // A suggestion is slow, and a table that is wrong throughout needs only a few.
+                let among = if self.misses.replace(self.misses.get() + 1) < 20 { 100_000 } else { 0 };
+                Err(format!(
+                    "`{written}` matches no file{}",
+                    did_you_mean(written, self.files.iter().take(among).map(|file| file.0))
+                ))
+            }
             [a, b, ..] => {
                 Err(format!("`{written}` could be {} or {}; give more of the path", self.files[a].1, self.files[b].1))
             }

@@ -47,10 +47,18 @@ impl Resource {
             let written = self.text.lines().nth(line - 1).unwrap_or_default();
             let remedy = match written {
                 _ if written.contains(['“', '”', '‘', '’']) => "; use straight quotation marks",
+                _ if written.contains('\u{a0}') => "; the line has a no-break space, so type its spaces again",
                 _ if written.contains('\\') => "; write paths with / instead of \\",
                 _ => "",
             };
-            Error::input(format!("{}, line {line}", self.name), format!("{}{remedy}", error.message().trim_end()))
+            Error::input(
+                format!("{}, line {line}", self.name),
+                format!(
+                    "{}{remedy}",
+                    crate::pattern!("expected u(64|size)")
+                        .replace(error.message().trim_end(), "expected a whole number, without quotation marks")
+                ),
+            )
         })
     }
 }
@@ -76,7 +84,7 @@ pub(crate) fn load(kind: Kind, name: &str, base: &Path) -> Result<Resource> {
     };
     Ok(Resource {
         name: path.display().to_string(),
-        text: text::read_to_string(path)?,
+        text: text::read_to_string(path)?.replace("\r\n", "\n").replace('\r', "\n"),
         folder: path.parent().map(Path::to_owned),
     })
 }

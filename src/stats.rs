@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::Result;
 use crate::corpus::Text;
 use crate::rules::{Rules, Uncovered, sentences};
-use crate::text::is_letter;
+use crate::text::{is_letter, packed, pieces};
 
 /// The size of a vocabulary. Words are compared in lower case, and numbers are not words.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,10 +71,17 @@ fn tally<'a>(bodies: &[&'a str]) -> Vec<(&'a str, u64)> {
         counts
     };
     let count_all = |bodies: &[&'a str]| {
-        let mut counts = HashMap::default();
-        bodies.iter().flat_map(|body| sentences::tokens(body)).for_each(|word| *counts.entry(word).or_default() += 1);
-        counts
+        // A short word is its own key, which spares a look at its first occurrence, far away.
+        let (mut short, mut long) = (HashMap::<u128, (&str, u64)>::default(), HashMap::default());
+        for (body, span) in bodies.iter().flat_map(|&body| sentences::spans(body).map(move |span| (body, span))) {
+            match packed(body.as_bytes(), span.start, span.end) {
+                Some(key) => short.entry(key).or_insert((&body[span], 0)).1 += 1,
+                None => *long.entry(&body[span]).or_default() += 1,
+            }
+        }
+        short.into_values().fold(long, add)
     };
-    let shards = bodies.par_chunks(bodies.len().div_ceil(2 * rayon::current_num_threads()).max(1));
+    let bodies: Vec<&str> = bodies.iter().flat_map(|body| pieces(body, 1 << 16)).collect();
+    let shards = bodies.par_chunks(bodies.len().div_ceil(rayon::current_num_threads()).max(1));
     shards.map(count_all).reduce_with(|sum, more| more.into_iter().fold(sum, add)).into_iter().flatten().collect()
 }

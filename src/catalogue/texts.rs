@@ -181,30 +181,28 @@ impl Catalogue {
         Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
     }
 
-    /// Stores a file's texts, or with no new `reading` only what the user says about them.
-    pub(crate) fn store(&mut self, given: &Given, reading: Option<&Reading>) -> Result<Vec<(i64, Outcome)>> {
-        let transaction = self.write()?;
-        let held = transaction
-            .prepare_cached("SELECT id FROM texts WHERE file = ? ORDER BY id")?
-            .query_map([given.origin], |row| row.get(0))?
-            .collect::<Result<Vec<i64>, _>>()?;
-        let ids = match reading {
-            Some(reading) => replace_texts(&transaction, given, reading, &held)?,
-            None => held.clone(),
-        };
-        let mut outcomes = Vec::new();
-        for id in ids {
-            let changed = replace_user_fields(&transaction, id, given)? || reading.is_some();
-            outcomes.push((
-                id,
-                if !held.contains(&id) {
-                    Outcome::Added
-                } else if changed {
-                    Outcome::Updated
-                } else {
-                    Outcome::Unchanged
-                },
-            ));
+    /// Stores each file's texts, or with no new reading only what the user says about them.
+    /// They share a transaction, since a commit costs more than a short text does.
+    pub(crate) fn store(&mut self, files: &[(Given, Option<Reading>)]) -> Result<Vec<(i64, Outcome)>> {
+        let (transaction, mut outcomes) = (self.write()?, Vec::new());
+        for (given, reading) in files {
+            let held = transaction
+                .prepare_cached("SELECT id FROM texts WHERE file = ? ORDER BY id")?
+                .query_map([given.origin], |row| row.get(0))?
+                .collect::<Result<Vec<i64>, _>>()?;
+            let ids = match reading {
+                Some(reading) => replace_texts(&transaction, given, reading, &held)?,
+                None => held.clone(),
+            };
+            for id in ids {
+                let changed = replace_user_fields(&transaction, id, given)? || reading.is_some();
+                let outcome = match held.binary_search(&id) {
+                    Err(_) => Outcome::Added,
+                    Ok(_) if changed => Outcome::Updated,
+                    Ok(_) => Outcome::Unchanged,
+                };
+                outcomes.push((id, outcome));
+            }
         }
         transaction.commit()?;
         Ok(outcomes)

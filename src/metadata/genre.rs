@@ -23,7 +23,7 @@ pub(crate) fn of_label(label: &str) -> Option<Kind> {
         kind("fiction", Some("verse"))
     } else if pattern!(r"^f$|\b(fiction|ficcao|ficcion|ficsean|narrative|narrativa)\b").is_match(&label) {
         kind("fiction", None)
-    } else if pattern!(r"\b(novels?|novelas?|novellas?|romances?|stor(y|ies)|tales?|contos?|cuentos?|sagas?|fables?)\b").is_match(&label) {
+    } else if pattern!(r"^romans?$|\b(novels?|novelas?|novellas?|romances?|stor(y|ies)|tales?|contos?|cuentos?|sagas?|fables?)\b").is_match(&label) {
         kind("fiction", Some("prose"))
     } else if pattern!(
         r"\b(essays?|ensaios?|ensayos?|histor(y|ia)|chronicles?|cronicas?|annals|biograph(y|ies)|memoirs?|letters|cartas|correspondence|sermons?|sermoes|sermones|treatise|tratado|laws?|legal|science|philosophy|travels?|newspaper|press)\b"

@@ -141,12 +141,12 @@ pub fn field_name(written: &str) -> String {
     let name = name.collect::<Vec<_>>().join("_");
     match fold(&name).as_str() {
         "license" => "licence",
-        "lang" | "lingua" | "idioma" | "lengua" => "language",
-        "autor" => "author",
-        "titulo" => "title",
-        "ano" => "year",
-        "genero" => "genre",
-        "periodo" => "period",
+        "lang" | "lingua" | "idioma" | "lengua" | "langue" | "sprache" | "teanga" => "language",
+        "autor" | "autore" | "auteur" | "udar" => "author",
+        "titulo" | "titolo" | "titre" | "titel" | "teideal" => "title",
+        "ano" | "anno" | "annee" | "jahr" | "bliain" => "year",
+        "genero" | "genere" | "gattung" => "genre",
+        "periodo" | "periode" => "period",
         _ => return name,
     }
     .to_owned()

@@ -5,13 +5,14 @@ use std::path::Path;
 
 use calamine::{Data, Reader};
 
-use super::{Basis, Metadata, field_name};
+use super::{Basis, FIELDS, Metadata, field_name};
 use crate::resource::{self, Kind};
 use crate::text::decode;
 use crate::{Error, Result};
 
 /// The headers that can say which text a row is about, best first.
-const FILE_HEADERS: [&str; 6] = ["file", "filename", "file_name", "path", "ficheiro", "archivo"];
+const FILE_HEADERS: [&str; 10] =
+    ["file", "filename", "file_name", "path", "ficheiro", "arquivo", "archivo", "fichier", "datei", "comhad"];
 
 /// A table with a row for each text.
 #[derive(Clone, Debug)]
@@ -65,6 +66,10 @@ impl Table {
         if let Some(at) = FILE_HEADERS.iter().find_map(|key| columns.iter().position(|column| column == key)) {
             columns[at] = "file".to_owned();
         }
+        // Beside a year, a date is something else, such as the day of a letter.
+        if !columns.iter().any(|column| column == "year") {
+            columns.iter_mut().filter(|column| *column == "date").for_each(|column| *column = "year".to_owned());
+        }
         if let Some(at) = (0..columns.len()).find(|&at| !columns[at].is_empty() && columns[..at].contains(&columns[at]))
         {
             return Err(Error::input(
@@ -87,6 +92,23 @@ impl Table {
     pub fn cell<'a>(&self, cells: &'a [String], column: &str) -> Option<&'a str> {
         let cell = cells.get(self.columns.iter().position(|name| name == column)?)?;
         Some(cell.as_str()).filter(|cell| !cell.is_empty())
+    }
+
+    /// A warning if the table dates nothing but has columns of the user's own, one of which may be meant to.
+    pub(crate) fn undated_note(&self) -> Option<String> {
+        let own = self
+            .columns
+            .iter()
+            .filter(|column| !["", "file"].contains(&column.as_str()) && !FIELDS.contains(&column.as_str()));
+        let own: Vec<&str> = own.map(String::as_str).collect();
+        let dates = self.columns.iter().any(|column| column == "period" || column == "year");
+        (!dates && !own.is_empty()).then(|| {
+            format!(
+                "{} has no column `year` or `period`; if one of these dates the works, rename it: {}",
+                self.name,
+                own.join(", ")
+            )
+        })
     }
 
     /// Where a row stands, for messages.
@@ -156,6 +178,7 @@ mod tests {
         for written in [
             "file,author,year\na.txt,\"Dinis, Júlio\",1867\n",
             "\u{feff}My corpus;;\r\n\r\nFile Name;AUTHOR;Ano\r\n;;\r\na.txt;Dinis, Júlio;1867\r\n",
+            "Datei|Autor|Date\na.txt|Dinis, Júlio|1867",
             "sep=\t\rFILE\t Author \tYear\t\ra.txt\tDinis, Júlio\t1867\t\r",
         ] {
             let table = Table::parse("t.csv", written.as_bytes(), &[]).unwrap();

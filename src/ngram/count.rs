@@ -11,6 +11,8 @@ use crate::Progress;
 /// How often an n-gram occurs in one owner: a model's training texts, or one test text.
 /// The same n-gram and owner may have several entries, which add up.
 #[derive(Clone, Copy, Default)]
+// Padding would add a third to the entries of wide keys.
+#[repr(C, packed(8))]
 pub(super) struct Entry<K> {
     pub key: K,
     pub count: u32,

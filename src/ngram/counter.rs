@@ -49,7 +49,7 @@ impl<K: Key> Counter<K> {
                 for &key in block {
                     let mut at = (key.scatter() << spent >> (64 - bits)) as usize;
                     // One branch, not the compiler's two: whether a key is new cannot be predicted.
-                    while std::hint::black_box((slots[at].key != key) & (slots[at].count != 0)) {
+                    while std::hint::black_box(({ slots[at].key } != key) & (slots[at].count != 0)) {
                         at = (at + 1) & ((1 << bits) - 1);
                     }
                     filled += usize::from(slots[at].count == 0);

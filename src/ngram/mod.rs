@@ -101,6 +101,9 @@ pub fn trace(train: &[Vec<&str>], test: &[Vec<&str>], settings: &Settings, progr
 /// Surprisals are summed as whole multiples of this, so that no order of adding changes a sum.
 const UNIT: f64 = 1.0 / (1u64 << 28) as f64;
 
+/// Fewer models are counted at once if their text could pass this many bytes.
+const MOST_AT_ONCE: usize = 256 << 20;
+
 struct Job<'a> {
     train: &'a [Vec<&'a str>],
     test: &'a [Vec<&'a str>],
@@ -144,7 +147,9 @@ impl Job<'_> {
     }
 
     fn models<K: Key>(&self) -> impl Iterator<Item = Models<K>> {
-        self.train.chunks(LANES).map(|groups| {
+        let size = |group: &Vec<&str>| group.iter().map(|text| text.len()).sum::<usize>();
+        let largest = self.train.iter().map(size).max().unwrap_or(0).max(1);
+        self.train.chunks((MOST_AT_ONCE / largest).clamp(1, LANES)).map(|groups| {
             let texts = (0..).zip(groups).flat_map(|(lane, group)| Member::all(group).map(move |text| (lane, text)));
             let entries = count::count::<K>(&texts.collect::<Vec<_>>(), &self.alphabet, self.layout, self.progress);
             let none = || vec![[0.0; LANES]; entries.len()];
@@ -177,7 +182,7 @@ impl Job<'_> {
         let scratch = || (start(), Tally::new(test.len()), Vec::new(), Vec::new());
         let walked = buckets.into_iter().par_bridge().fold(scratch, |mut state, (train, test)| {
             let (received, tally, keys, scores) = &mut state;
-            let distinct = || test.chunk_by(|a, b| a.key == b.key);
+            let distinct = || test.chunk_by(|a, b| { a.key } == { b.key });
             keys.clear();
             keys.extend(test.iter().map(|entry| entry.key));
             keys.dedup();

@@ -243,13 +243,19 @@ pub fn parts(split: &Split, entries: &[Entry]) -> Result<Table> {
 /// What a reader of a split's results should know: its limits, and the aims that it missed.
 pub fn notes(split: &Split, entries: &[Entry]) -> Result<Vec<String>> {
     let mut remarks: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-    for ((group, part), held) in contents(split, entries)? {
+    let contents = contents(split, entries)?;
+    let one_genre = [true, false].into_iter().find(|&fiction| {
+        contents.values().all(|held| held.no_genre == 0 && held.fiction == if fiction { held.words } else { 0 })
+    });
+    for ((group, part), held) in contents {
         let mut remark = |kind, figure: String| {
             remarks.entry(kind).or_default().push(format!("{} {}{figure}", split.groups[group].name, part.name()))
         };
         let fiction = held.fiction as f64 / held.words.max(1) as f64;
         if held.no_genre * 50 > held.words {
             remark("the balance of genres is unknown, since texts have no genre, in", String::new());
+        } else if let Some(fiction) = one_genre {
+            remark(if fiction { "there is only fiction in" } else { "there is only non-fiction in" }, String::new());
         } else if !(0.1..=0.9).contains(&fiction) {
             remark(
                 "distances mix genre with language, since a genre is lacking, in",

@@ -5,7 +5,8 @@ mod chain;
 mod parse;
 mod program;
 mod rule;
-pub(crate) mod sentences;
+#[doc(hidden)]
+pub mod sentences;
 #[cfg(test)]
 mod tests;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::text::is_letter;
 
 /// Runs of letters and digits, with any hyphens and apostrophes inside them; also `&` and `⁊`.
-fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     let in_word = |c: char| is_letter(c) || c.is_ascii_digit();
     let mut end = 0;
     std::iter::from_fn(move || {

@@ -12,7 +12,7 @@ use crate::text::shingles::{WORDS, mix, shingles, skeleton_hash};
 /// which keeps the work in proportion to the words.
 const CROWD: usize = 32;
 
-/// The most sequences that are sorted at once.
+/// More sequences than this are sorted in passes; but in four at most, since each reads all the words.
 const MOST_AT_ONCE: usize = 1 << 24;
 
 /// A passage of this many words is substantial: longer than a formula or a proverb.
@@ -70,7 +70,7 @@ fn holders(vocabulary: &Vocabulary) -> (Vec<Vec<u32>>, Vec<Vec<u32>>) {
     const BUCKET_BITS: u32 = 8;
     let skeletons: Vec<u64> = vocabulary.words.par_iter().map(|word| skeleton_hash(word)).collect();
     let words: usize = vocabulary.texts.iter().map(|text| text.tokens.len()).sum();
-    let passes = words.div_ceil(MOST_AT_ONCE).next_power_of_two() as u64;
+    let passes = words.div_ceil(MOST_AT_ONCE).next_power_of_two().min(4) as u64;
     let mut held_by: Vec<Vec<u32>> = vocabulary.texts.iter().map(|text| vec![0; text.tokens.len()]).collect();
     let mut sets: HashMap<Vec<u32>, u32> = [(Vec::new(), 0)].into_iter().collect();
     let shards = rayon::current_num_threads() * 2;

@@ -112,7 +112,13 @@ impl Study {
         lock: Option<&Lock>,
         progress: &dyn Progress,
     ) -> Result<(Catalogue, Vec<Entry>, Split)> {
-        let mut catalogue = if self.sources.is_empty() { Catalogue::open(path)? } else { Catalogue::create(path)? };
+        if self.sources.is_empty() && !path.exists() {
+            refuse!(
+                "the study has no [[source]], and there is no catalogue {}; `dair init` shows how to name texts",
+                path.display()
+            );
+        }
+        let mut catalogue = Catalogue::create(path)?;
         let entries = self.import(&mut catalogue, &Catalogue::create(downloads)?, progress)?;
         lock.iter().try_for_each(|lock| lock.check(&Lock::of_inputs(self, &entries)))?;
         catalogue.store_scheme(&self.scheme)?;

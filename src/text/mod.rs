@@ -21,6 +21,9 @@ pub(crate) fn is_letter(c: char) -> bool {
         c.is_ascii_alphabetic()
     } else if ('À'..='ʯ').contains(&c) {
         c != '×' && c != '÷'
+    } else if matches!(c, 'Σ'..='ϵ' | 'Ѐ'..='ҁ' | '一'..='鿿') {
+        // Whole texts are written in these, and the table is slow.
+        true
     } else {
         matches!(c.general_category_group(), GeneralCategoryGroup::Letter | GeneralCategoryGroup::Mark)
     }
@@ -32,7 +35,7 @@ pub(crate) fn is_mark(c: char) -> bool {
 
 /// Invisible characters such as the soft hyphen and the byte order mark.
 pub(crate) fn is_format(c: char) -> bool {
-    !c.is_ascii() && c.general_category() == GeneralCategory::Format
+    (c == '\u{ad}' || c >= '\u{600}') && c.general_category() == GeneralCategory::Format
 }
 
 /// The letters behind long s and the Latin ligatures, which record typography, not spelling.
@@ -257,6 +260,19 @@ mod tests {
         ) {
             prop_assert_eq!(nfc(&text), text.nfc().collect::<String>());
             prop_assert_eq!(count_words(&text), text.split_whitespace().count() as u64);
+        }
+    }
+
+    #[test]
+    fn the_shortcuts_past_the_unicode_tables_agree_with_them() {
+        for c in '\0'..='\u{ffff}' {
+            let is_in_table =
+                matches!(c.general_category_group(), GeneralCategoryGroup::Letter | GeneralCategoryGroup::Mark);
+            assert_eq!(
+                (is_letter(c), is_format(c)),
+                (is_in_table, c.general_category() == GeneralCategory::Format),
+                "{c:?}"
+            );
         }
     }
 

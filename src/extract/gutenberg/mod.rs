@@ -26,9 +26,8 @@ pub(super) fn read(source: &str) -> Extracted {
         read_header(&header, &mut metadata);
     }
     let mut notes = String::new();
-    let book = markup::without_tags(book);
-    let book = markup::without_bracketed_notes(&book, &mut notes);
-    let book = notes::without_notes(&book, &mut notes);
+    let mut book = markup::without_bracketed_notes(&markup::without_tags(book), &mut notes);
+    book = notes::without_notes(&book, &mut notes);
     offer_spelling(&notes, "the transcriber's note", &mut metadata);
     let text = plain::mend(markup::plain(book));
     read_title_page(&text, &mut metadata);

@@ -2,6 +2,7 @@
 
 mod adapting;
 mod catalogue;
+mod faults;
 mod fetching;
 mod measuring;
 mod reports;
