@@ -59,7 +59,7 @@ impl File {
     pub fn read(&self, encoding: Option<&'static Encoding>) -> Result<Cow<'_, [u8]>> {
         check_size(&self.shown, self.size)?;
         Ok(match &self.place {
-            Place::Disk(path) => std::fs::read(path).map_err(Error::io(path))?.into(),
+            Place::Disk(path) => crate::disk::read(path, extract::MOST_BYTES)?.into(),
             Place::Member(archive, index) => archive.clone().read(*index, &self.shown)?.into(),
             Place::BuiltIn(bytes) => Cow::Borrowed(bytes),
             Place::Fetched(bytes) => Cow::Borrowed(bytes),

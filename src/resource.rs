@@ -6,7 +6,10 @@ use include_dir::{Dir, include_dir};
 
 use crate::error::refuse;
 use crate::text::{self, line_at};
-use crate::{Error, Result};
+use crate::{Error, Result, disk};
+
+/// The largest study, rule or period file.
+const MOST_BYTES: u64 = 10_000_000;
 
 pub(crate) static DATA: Dir = include_dir!("$CARGO_MANIFEST_DIR/data");
 static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
@@ -84,7 +87,7 @@ pub(crate) fn load(kind: Kind, name: &str, base: &Path) -> Result<Resource> {
     };
     Ok(Resource {
         name: path.display().to_string(),
-        text: text::read_to_string(path)?.replace("\r\n", "\n").replace('\r', "\n"),
+        text: text::decode(disk::read(path, MOST_BYTES)?, None).0.replace("\r\n", "\n").replace('\r', "\n"),
         folder: path.parent().map(Path::to_owned),
     })
 }

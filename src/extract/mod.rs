@@ -122,13 +122,7 @@ pub fn extract(name: &str, bytes: Cow<[u8]>, options: &Options) -> Result<Vec<Ex
 }
 
 pub(crate) fn check_size(name: &str, bytes: u64) -> Result<()> {
-    if bytes > MOST_BYTES {
-        return Err(Error::input(
-            name,
-            format!("the file is larger than the limit of {} MB; divide it", MOST_BYTES / 1_000_000),
-        ));
-    }
-    Ok(())
+    crate::disk::check_size(name, bytes, MOST_BYTES)
 }
 
 /// An ePub is a zip whose first member states its type.

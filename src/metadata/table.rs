@@ -10,6 +10,9 @@ use crate::resource::{self, Kind};
 use crate::text::decode;
 use crate::{Error, Result};
 
+/// The largest table: a row of a thousand bytes for each of a hundred thousand texts.
+const MOST_BYTES: u64 = 100_000_000;
+
 /// The headers that can say which text a row is about, best first.
 const FILE_HEADERS: [&str; 10] =
     ["file", "filename", "file_name", "path", "ficheiro", "arquivo", "archivo", "fichier", "datei", "comhad"];
@@ -35,7 +38,7 @@ impl Table {
             return Self::parse(name, text.as_bytes(), other_keys);
         }
         let path = base.join(name);
-        Self::parse(&path.display().to_string(), &std::fs::read(&path).map_err(Error::io(&path))?, other_keys)
+        Self::parse(&path.display().to_string(), &crate::disk::read(&path, MOST_BYTES)?, other_keys)
     }
 
     fn parse(name: &str, bytes: &[u8], other_keys: &[&str]) -> Result<Self> {
@@ -162,11 +165,18 @@ fn sheets(bytes: &[u8]) -> Result<Vec<Grid>, calamine::Error> {
         }
         other => unguarded(&other.to_string()),
     };
-    let grid = |(_, range): (String, calamine::Range<Data>)| {
+    let grid = |range: calamine::Range<Data>| {
         let first = range.start().map_or(1, |(row, _)| row as usize + 1);
         (first..).zip(range.rows().map(|row| row.iter().map(written).collect())).collect()
     };
-    Ok(calamine::open_workbook_auto_from_rs(Cursor::new(bytes))?.worksheets().into_iter().map(grid).collect())
+    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))?;
+    let mut sheets: Vec<_> =
+        workbook.sheet_names().iter().map(|name| workbook.worksheet_range(name).map(grid)).collect();
+    // A sheet that cannot be read matters only if no other can.
+    if sheets.iter().any(Result::is_ok) {
+        sheets.retain(Result::is_ok);
+    }
+    sheets.into_iter().collect()
 }
 
 #[cfg(test)]

@@ -148,7 +148,7 @@ fn roman(numeral: &str) -> Option<i32> {
 /// A spreadsheet that takes a year for a date counts that many days from 1900.
 pub(super) fn check_not_a_spreadsheet_date(written: &str) -> Result<()> {
     let date = pattern!(
-        r"^\s*(190[0-5][-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ]\w{1,9}[-/. ](190[0-5]|\d\d)|\w{3,9} \d\d?, 190[0-5])\b"
+        r"^\s*(190[0-5][-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|\w{3,9})[-/. ](190[0-5]|\d\d)|\w{3,9} \d\d?, 190[0-5])\b"
     );
     if date.is_match(written) {
         refuse!(
@@ -204,7 +204,7 @@ mod tests {
         for written in ["1905-02-11", "11/02/1905", "2/11/05", "11-Feb-05"] {
             assert!(check_not_a_spreadsheet_date(written).is_err(), "{written}");
         }
-        for written in ["1905", "1901-1905", "1850-03-04"] {
+        for written in ["1905", "1901-1905", "1850-03-04", "10 AD-20 AD", "50 BC-20 BC"] {
             assert!(check_not_a_spreadsheet_date(written).is_ok(), "{written}");
         }
     }

@@ -224,6 +224,17 @@ pub fn notes(matrix: &Matrix) -> Vec<String> {
     if !few.is_empty() {
         notes.push(format!("no intervals for {}: an interval needs {FEWEST_TEXTS} test texts or more", few.join(", ")));
     }
+    let unseen =
+        |&(train, test): &(usize, usize)| matrix.score(train, test).unseen * 4 > matrix.score(train, test).symbols;
+    if let Some((train, test)) =
+        groups.clone().flat_map(|train| groups.clone().map(move |test| (train, test))).find(unseen)
+    {
+        notes.push(format!(
+            "much of {} is in letters that {} never has; distances between scripts mean little until rules transliterate them",
+            name(test),
+            name(train)
+        ));
+    }
     if matrix.repeats() > 1 {
         notes.push(format!(
             "distances are means over {} splits; sizes and counts of texts are those of the first",

@@ -87,7 +87,7 @@ pub(super) fn heat_map(
 ) -> String {
     let names = group_names(labels);
     let numbered = names.len() <= 18;
-    let (width, height) = if numbered { (46.0, 32.0) } else { (18.0, 18.0) };
+    let (width, height) = if numbered { (46.0, 32.0) } else { (20.0, 20.0) };
     let (left, top) = (widest(&names) + 14.0, widest(&names) * 0.72 + 20.0);
     let (right, bottom) = (left + width * names.len() as f64, top + height * names.len() as f64);
     let mut svg = Svg::new(title, (right + top * 0.8).max(left + 210.0), bottom + 40.0);
@@ -106,7 +106,8 @@ pub(super) fn heat_map(
         svg.slanted((left + width * (a as f64 + 0.5) - 2.0, top - 8.0), "start", name);
         for (b, other) in names.iter().enumerate() {
             let (x, y, value) = (left + width * b as f64, top + height * a as f64, value(a, b));
-            let depth = (value - low) / (high - low).max(1e-9);
+            // By ratio, or one far pair would leave all the others white.
+            let depth = (value / low).ln() / (high / low).ln().max(1e-9);
             cell(&mut svg, (x, y), (width - 1.0, height - 1.0), depth, &format!("{name}, {other}: {value:.2}"));
             if numbered {
                 let decimals = if value < 100.0 { 2 } else { 0 };
@@ -129,7 +130,7 @@ pub(super) fn heat_map(
         )
     });
     svg.text((left + 40.0, bottom + 20.0), "end", "", &format!("{low:.2}"));
-    svg.text((left + 152.0, bottom + 20.0), "start", "", &format!("{high:.2}"));
+    svg.text((left + 152.0, bottom + 20.0), "start", "", &format!("{high:.*}", if high < 1000.0 { 2 } else { 0 }));
     svg.finish()
 }
 

@@ -2,13 +2,12 @@
 
 use std::borrow::Cow;
 use std::io::Read;
-use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use encoding_rs::Encoding;
 
+use crate::Result;
 use crate::error::refuse;
-use crate::{Error, Result};
 
 /// The encoding with this label, such as `utf-16le`, `macintosh` or `iso-8859-14`.
 pub fn encoding_named(label: &str) -> Result<&'static Encoding> {
@@ -55,12 +54,6 @@ pub fn decode<'a>(
         },
     };
     (text.into(), encoding)
-}
-
-/// Reads and decodes a file that a user wrote, such as a study or rule file.
-pub fn read_to_string(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(Error::io(path))?;
-    Ok(decode(bytes, None).0.into_owned())
 }
 
 /// Decodes a stream of any length as [`decode`] does, in large pieces.

@@ -12,7 +12,7 @@ use unicode_normalization::char::{canonical_combining_class, decompose_canonical
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
-pub use decode::{Encoding, decode, decode_stream, encoding_named, read_to_string};
+pub use decode::{Encoding, decode, decode_stream, encoding_named};
 
 /// Letters and marks: the Unicode categories L and M.
 #[inline]

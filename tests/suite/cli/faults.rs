@@ -40,6 +40,15 @@ fn a_killed_command_can_be_run_again() {
     assert_eq!(outcome(&killed), outcome(&clean));
 }
 
+#[test]
+fn a_file_past_its_limit_is_refused() {
+    let folder = with_study();
+    std::fs::File::create(folder.path("huge")).unwrap().set_len(1 << 30).unwrap();
+    for command in ["extract huge", "run huge", "rules test huge", "add texts --metadata huge"] {
+        folder.fails(command, &["huge: the file is larger than the limit"]);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_command_that_cannot_write_says_so_and_can_be_run_again() {
