@@ -17,6 +17,7 @@ mod tree;
 mod windows;
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -208,7 +209,8 @@ impl Job<'_> {
             symbols: u64,
         }
         let texts = self.test_texts();
-        let test = count::count::<K>(&texts, &self.alphabet, self.layout, self.progress);
+        // Counted after the first models, whose counting takes most memory.
+        let test = LazyCell::new(|| count::count::<K>(&texts, &self.alphabet, self.layout, self.progress));
         let mut results = Vec::new();
         for models in self.models::<K>() {
             let rare: Vec<bool> = models.symbols.iter().map(|count| count[..models.len].contains(&0.0)).collect();
