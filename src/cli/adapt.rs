@@ -6,11 +6,12 @@ use anyhow::Result;
 use clap::{ArgGroup, Args};
 use dair::Progress;
 use dair::adapt::{self, Plan, Preset, Settings, Skipgram, Softmax, Task, Workshop};
+use dair::fetch::Network;
 use dair::report::adaptation::Adaptation;
 use dair::report::{self, Format, Table};
 use dair::study::Study;
 
-use super::arguments::{Reading, load_rules};
+use super::arguments::{Reading, load_rules, load_study};
 use super::{Context, WrongCall};
 
 #[derive(Args)]
@@ -39,6 +40,8 @@ pub struct Adapt {
     skipgram: Skipgram,
     #[command(flatten)]
     reading: Reading,
+    #[command(flatten)]
+    network: Network,
 }
 
 #[derive(Args)]
@@ -137,7 +140,7 @@ impl Adapt {
         let mut plan = match self.name.as_ref().filter(|name| !is_stored(name) && Study::exists(name)) {
             None => new(self.reading.corpus(context, self.name.as_deref(), self.dir.as_deref())?, rules)?,
             Some(name) => {
-                let study = Study::load(name)?;
+                let study = load_study(name, &self.network)?;
 
                 let catalogue = context.catalogue.clone().unwrap_or_else(|| self.out.join(context.catalogue_path()));
                 let mut plan = new(study.corpus(&catalogue, context.console)?, rules.or(study.measure.rules))?;

@@ -7,10 +7,11 @@ use clap::Args;
 use dair::catalogue::{Catalogue, Entry};
 use dair::corpus::{Corpus, Text};
 use dair::extract::Options;
+use dair::fetch::Network;
 use dair::metadata::{Basis, Filter, Metadata, Scheme};
 use dair::ngram::{Method, Settings};
 use dair::rules::Rules;
-use dair::study::Measure;
+use dair::study::{Measure, Study};
 use dair::text::{Encoding, encoding_named};
 
 use super::{Context, WrongCall};
@@ -115,6 +116,18 @@ impl Measuring {
         let settings = Settings::new(self.method, self.order, self.weights.clone()).map_err(WrongCall::from)?;
         Ok(Measure { settings, rules: load_rules(self.rules.as_deref())?, only_transcribed: true, allow_overlap })
     }
+}
+
+/// The command line's settings for the network beat the study's own.
+pub fn load_study(name: &str, given: &Network) -> Result<Study> {
+    let mut study = Study::load(name)?;
+    let Network { contact, mirror, .. } = study.network;
+    study.network = Network {
+        contact: given.contact.clone().or(contact),
+        mirror: given.mirror.clone().or(mirror),
+        ..given.clone()
+    };
+    Ok(study)
 }
 
 pub fn load_rules(names: Option<&str>) -> Result<Option<Rules>> {

@@ -11,6 +11,7 @@ use dair::report::{self, Format, Table, distances};
 use dair::study::{Lock, Results, Study, TEMPLATE};
 
 use super::Context;
+use super::arguments::load_study;
 
 #[derive(Args)]
 pub struct Run {
@@ -31,13 +32,7 @@ pub struct Run {
 
 impl Run {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (mut study, out) = (Study::load(&self.study)?, self.out.clone().unwrap_or_default());
-        let Network { contact, mirror, .. } = std::mem::take(&mut study.network);
-        study.network = Network {
-            contact: self.network.contact.clone().or(contact),
-            mirror: self.network.mirror.clone().or(mirror),
-            ..self.network.clone()
-        };
+        let (mut study, out) = (load_study(&self.study, &self.network)?, self.out.clone().unwrap_or_default());
         study.repeats = self.repeats.unwrap_or(study.repeats);
         let catalogue = context.catalogue.clone().unwrap_or_else(|| out.join(context.catalogue_path()));
         let mut results = vec![(study.name.clone(), self.run_in(&out, &study, [&catalogue, &catalogue], context)?)];

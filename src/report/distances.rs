@@ -158,9 +158,10 @@ pub fn summary(measured: &Measured, a: usize, b: usize) -> String {
         let interval =
             matrix.pld(a, b).interval.map(|(low, high)| format!(" ({low:.2} to {high:.2})")).unwrap_or_default();
         format!(
-            "{:.2}{interval}, which is {:.2} above the self-distances",
+            "{:.2}{interval}, which is {:.2} {} the self-distances",
             matrix.pld(a, b).value,
-            matrix.excess(a, b).value
+            matrix.excess(a, b).value.abs(),
+            if matrix.excess(a, b).value < 0.0 { "below" } else { "above" }
         )
     };
     let removed = measured.removed_by_transcription(a, b).map(|share| {

@@ -1,6 +1,7 @@
 //! Tests on real corpora, which are not part of the project. They are ignored by default:
 //! `DAIR_TEST_DATA=… cargo test --release --test suite -- --ignored`. `docs/development.md` lists the data.
 
+mod adaptation;
 mod distances;
 mod fetching;
 mod formats;
