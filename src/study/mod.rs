@@ -73,9 +73,12 @@ impl Study {
         progress: &dyn Progress,
     ) -> Result<Results> {
         let (mut catalogue, entries, split) = self.split(path, downloads, lock, progress)?;
-        let Measure { settings, rules, allow_overlap, .. } = &self.measure;
+        let Measure { settings, rules, allow_overlap, only_transcribed } = &self.measure;
         let rules = rules.as_ref().map(|rules| rules.fingerprint());
-        let recipe = sha256(format!("{} {settings:?} {rules:?} {allow_overlap} {}", split.recipe, self.repeats));
+        let recipe = sha256(format!(
+            "{} {settings:?} {rules:?} {allow_overlap} {only_transcribed} {}",
+            split.recipe, self.repeats
+        ));
         let (measured, explanations, notes) = match catalogue.result(&self.name, &recipe)? {
             Some(stored) => stored,
             None => {
