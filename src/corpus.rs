@@ -1,5 +1,7 @@
 //! Texts in groups, ready to be measured or written out.
 
+use rayon::prelude::*;
+
 use crate::Result;
 use crate::error::refuse;
 use crate::metadata::{Metadata, unnumbered};
@@ -112,6 +114,12 @@ impl Corpus {
 
     pub(crate) fn bodies(&self, part: Part) -> Vec<Vec<&str>> {
         self.groups.iter().map(|group| group.bodies(part)).collect()
+    }
+
+    /// Replaces each text's body with what `change` makes of it.
+    pub(crate) fn rewrite(&mut self, change: impl Fn(&str) -> String + Sync) {
+        let texts = self.groups.par_iter_mut().flat_map(|group| group.parts.par_iter_mut().flatten());
+        texts.for_each(|text| text.body = change(&text.body));
     }
 
     /// Only the two groups of these names. The number before a period's name may be left out.

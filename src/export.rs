@@ -41,17 +41,17 @@ pub fn prepare(
     in_sentences: bool,
     progress: &dyn Progress,
 ) -> Result<Corpus> {
-    let each = |corpus: &mut Corpus, change: fn(&str) -> String| {
-        let texts = corpus.groups.par_iter_mut().flat_map(|group| group.parts.par_iter_mut().flatten());
-        texts.filter(|_| in_sentences).for_each(|text| text.body = change(&text.body));
-    };
     // Rules may drop the full stops, and may need the capitals.
-    each(&mut corpus, sentences::cut);
+    if in_sentences {
+        corpus.rewrite(sentences::cut);
+    }
     let mut corpus = match rules {
         Some(rules) => rules.apply_to(&corpus, progress)?,
         None => corpus,
     };
-    each(&mut corpus, str::to_lowercase);
+    if in_sentences {
+        corpus.rewrite(str::to_lowercase);
+    }
     Ok(corpus)
 }
 

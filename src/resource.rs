@@ -44,6 +44,12 @@ pub(crate) struct Resource {
 }
 
 impl Resource {
+    /// A file of at most `most` bytes.
+    pub fn read(path: &Path, most: u64) -> Result<Self> {
+        let text = text::with_unix_line_ends(&text::decode(disk::read(path, most)?, None).0).into_owned();
+        Ok(Self { name: path.display().to_string(), text, folder: path.parent().map(Path::to_owned) })
+    }
+
     pub fn toml<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|error| {
             let line = error.span().map_or(1, |span| line_at(&self.text, span.start));
@@ -85,9 +91,5 @@ pub(crate) fn load(kind: Kind, name: &str, base: &Path) -> Result<Resource> {
         let names: Vec<&str> = built_in(kind).map(|(name, _)| name).collect();
         refuse!("{}: no such {noun}; give a path, or one of: {}", base.join(name).display(), names.join(", "));
     };
-    Ok(Resource {
-        name: path.display().to_string(),
-        text: text::decode(disk::read(path, MOST_BYTES)?, None).0.replace("\r\n", "\n").replace('\r', "\n"),
-        folder: path.parent().map(Path::to_owned),
-    })
+    Resource::read(path, MOST_BYTES)
 }

@@ -70,7 +70,7 @@ impl<'a> View<'a> {
     }
 }
 
-/// The exponential to about seven figures. The standard one is a call, which cannot be vectorised.
+/// The exponential to about six figures. The standard one is a call, which cannot be vectorised.
 /// Its range is cut short of the subnormal numbers, on which some processors crawl.
 #[inline(always)]
 pub(super) fn exp(x: f32) -> f32 {

@@ -184,8 +184,7 @@ fn is_irish(text: &Text) -> bool {
 
 /// Rules may drop the full stops and may need the capitals, so cutting comes before them and lower case after.
 pub(super) fn in_sentences(mut corpus: Corpus) -> Corpus {
-    let texts = corpus.groups.par_iter_mut().flat_map(|group| group.parts.par_iter_mut().flatten());
-    texts.for_each(|text| text.body = sentences::cut(&nfc(&text.body)));
+    corpus.rewrite(|body| sentences::cut(&nfc(body)));
     corpus
 }
 

@@ -1,6 +1,7 @@
 //! The experiments' scores, compared as the paper compares them.
 
 use super::{Score, Task};
+use crate::distance::mean_and_variance;
 
 /// The scores of one task on one group's test text.
 #[derive(Clone, Debug)]
@@ -62,9 +63,8 @@ pub struct Spread {
 impl Spread {
     /// From a figure's value under each seed.
     pub fn of(values: &[f64]) -> Self {
-        let mean = values.iter().sum::<f64>() / values.len() as f64;
-        let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-        Self { mean, deviation: (values.len() > 1).then(|| (squares / (values.len() - 1) as f64).sqrt()) }
+        let (mean, variance) = mean_and_variance(values);
+        Self { mean, deviation: variance.map(f64::sqrt) }
     }
 }
 

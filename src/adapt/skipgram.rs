@@ -16,7 +16,7 @@ use crate::corpus::{Corpus, Group, Part, Text};
 use crate::error::refuse;
 use crate::memory::prefetch;
 use crate::rules::Rules;
-use crate::text::shingles::mix;
+use crate::text::shingles::{home, mix};
 use crate::{Progress, Result};
 
 const NEGATIVES: usize = 5;
@@ -199,7 +199,7 @@ impl Model {
 #[inline(always)]
 fn below(draws: &mut u64, end: usize) -> usize {
     *draws = draws.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    ((u128::from(mix(*draws)) * end as u128) >> 64) as usize
+    home(mix(*draws), end)
 }
 
 #[inline(always)]

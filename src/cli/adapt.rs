@@ -105,11 +105,8 @@ impl Adapt {
         let results = if self.collect { workshop.collect()? } else { workshop.run(console)? };
         let adaptation = Adaptation(&plan, &results);
         report::write("adapt", &adaptation.files(), &self.out)?;
-        console.notes(adaptation.notes().into_iter().skip(plan.notes.len()));
-        console.note(&format!(
-            "the report is {}; its tables and figures lie beside it",
-            self.out.join("report.html").display()
-        ));
+        console.notes(adaptation.cut_short_note());
+        context.point_to_report(&self.out);
         if console.format != Format::Table {
             return console.table(&adaptation.scores());
         }
@@ -141,8 +138,7 @@ impl Adapt {
             None => new(self.reading.corpus(context, self.name.as_deref(), self.dir.as_deref())?, rules)?,
             Some(name) => {
                 let study = load_study(name, &self.network)?;
-
-                let catalogue = context.catalogue.clone().unwrap_or_else(|| self.out.join(context.catalogue_path()));
+                let catalogue = context.catalogue_in(&self.out);
                 let mut plan = new(study.corpus(&catalogue, context.console)?, rules.or(study.measure.rules))?;
                 plan.title = study.title;
                 plan.notes.extend(Some(study.note).filter(|note| !note.is_empty()));

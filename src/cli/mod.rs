@@ -10,7 +10,7 @@ mod spelling;
 mod splits;
 mod study;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -143,6 +143,16 @@ struct Context<'a> {
 impl Context<'_> {
     fn catalogue_path(&self) -> PathBuf {
         self.catalogue.clone().unwrap_or_else(|| "dair.db".into())
+    }
+
+    /// A study's catalogue lies with its results, unless --catalogue names another.
+    fn catalogue_in(&self, out: &Path) -> PathBuf {
+        self.catalogue.clone().unwrap_or_else(|| out.join(self.catalogue_path()))
+    }
+
+    fn point_to_report(&self, out: &Path) {
+        let report = out.join("report.html");
+        self.console.notes([format!("the report is {}; its tables and figures lie beside it", report.display())]);
     }
 
     fn imported(&self, imported: &Imported) {

@@ -34,7 +34,7 @@ impl Run {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let (mut study, out) = (load_study(&self.study, &self.network)?, self.out.clone().unwrap_or_default());
         study.repeats = self.repeats.unwrap_or(study.repeats);
-        let catalogue = context.catalogue.clone().unwrap_or_else(|| out.join(context.catalogue_path()));
+        let catalogue = context.catalogue_in(&out);
         let mut results = vec![(study.name.clone(), self.run_in(&out, &study, [&catalogue, &catalogue], context)?)];
         if let Some(mut beside) = study.beside.take() {
             // It may read the same files differently, so it has a catalogue of its own.
@@ -65,10 +65,7 @@ impl Run {
         report::write("run", &report::study::files(study, &results)?, out)?;
         console.notes(report::corpus::notes(&results.split, &results.entries)?);
         console.notes(distances::notes(&results.measured.spellings[0].matrix));
-        console.note(&format!(
-            "the report is {}; its tables and figures lie beside it",
-            out.join("report.html").display()
-        ));
+        context.point_to_report(out);
         if console.format == Format::Table {
             console.print(&format!("{}\n\n", format!("{}\n{}", study.title, study.note).trim()))?;
             for spelling in &results.measured.spellings {

@@ -18,6 +18,13 @@ pub struct Estimate {
     pub interval: Option<(f64, f64)>,
 }
 
+/// A sample's mean, and its variance if it has more than one value.
+pub(crate) fn mean_and_variance(values: &[f64]) -> (f64, Option<f64>) {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    (mean, (values.len() > 1).then(|| squares / (values.len() - 1) as f64))
+}
+
 /// One independent source of error: its variance and degrees of freedom.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Spread {
@@ -35,11 +42,7 @@ impl Spread {
 
     /// The spread of a figure from one split to another.
     pub fn between(values: &[f64]) -> Option<Self> {
-        let (mean, freedom) = (values.iter().sum::<f64>() / values.len() as f64, values.len() as f64 - 1.0);
-        (freedom > 0.0).then(|| Self {
-            variance: values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / freedom,
-            freedom,
-        })
+        mean_and_variance(values).1.map(|variance| Self { variance, freedom: values.len() as f64 - 1.0 })
     }
 
     /// The spread of `Σ weight × perplexity` over models that scored the same test texts.

@@ -10,6 +10,7 @@ mod tests;
 pub use dating::rank_groups;
 pub use explain::{Carrier, Explanation, explain};
 pub use interval::Estimate;
+pub(crate) use interval::mean_and_variance;
 pub use overlap::{MOST_OVERLAP, Overlap};
 
 use self::interval::Spread;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::corpus::{Corpus, Part, Text};
 use crate::memory::prefetch;
 use crate::text::nfc;
-use crate::text::shingles::{shingles, word_hashes};
+use crate::text::shingles::{home, shingles, word_hashes};
 use crate::{Error, Progress, Result};
 
 /// The greatest share of a test set's 8-word sequences that may stand in a training set.
@@ -28,12 +28,6 @@ pub struct Overlap {
 
 fn sequences(text: &Text) -> Vec<u64> {
     shingles(word_hashes(&nfc(&text.body)).into_iter()).collect()
-}
-
-/// A place among `places` for a hash, from its high bits.
-#[inline]
-fn home(hash: u64, places: usize) -> usize {
-    ((u128::from(hash) * places as u128) >> 64) as usize
 }
 
 /// The test sets' sequences, numbered in order, and a way to find them from a hash.

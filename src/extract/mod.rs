@@ -189,7 +189,7 @@ fn read(source: &str, options: &Options) -> Result<Vec<Extracted>, Fault> {
             ));
         }
         _ => {
-            let lines = with_unix_line_ends(&source);
+            let lines = text::with_unix_line_ends(&source);
             if osta::is_osta(opening) {
                 osta::read(&lines)
             } else if gutenberg::is_gutenberg(&lines) || gutenberg::has_conventions(&lines) {
@@ -210,22 +210,6 @@ fn without_nuls(source: &str) -> Cow<'_, str> {
         Some(_) => source.trim_start_matches("ÿþ").replace('\0', "").into(),
         None => source.into(),
     }
-}
-
-fn with_unix_line_ends(source: &str) -> Cow<'_, str> {
-    if memchr::memchr(b'\r', source.as_bytes()).is_none() {
-        return source.into();
-    }
-    let (mut lines, mut copied) = (String::with_capacity(source.len()), 0);
-    for at in memchr::memchr_iter(b'\r', source.as_bytes()) {
-        lines.push_str(&source[copied..at]);
-        copied = at + 1;
-        // Some copies end their lines in CR CR LF.
-        if !source[copied..].starts_with('\n') && !source[copied..].starts_with("\r\n") {
-            lines.push('\n');
-        }
-    }
-    (lines + &source[copied..]).into()
 }
 
 /// UTF-8 that was read as Latin-1 and saved again, or bytes that fitted no character.

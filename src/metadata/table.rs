@@ -7,7 +7,7 @@ use calamine::{Data, Reader};
 
 use super::{Basis, FIELDS, Metadata, field_name};
 use crate::resource::{self, Kind};
-use crate::text::decode;
+use crate::text::{decode, with_unix_line_ends};
 use crate::{Error, Result};
 
 /// The largest table: a row of a thousand bytes for each of a hundred thousand texts.
@@ -46,7 +46,8 @@ impl Table {
             sheets(bytes)
                 .map_err(|error| Error::input(name, format!("the workbook cannot be read ({error}); save it as CSV")))?
         } else {
-            let text = decode(bytes, None).0.replace("\r\n", "\n").replace('\r', "\n");
+            let decoded = decode(bytes, None).0;
+            let text = with_unix_line_ends(&decoded);
             b",;\t|".iter().map(|&separator| separated(&text, separator)).collect()
         };
         let is_key = |cell: &String| FILE_HEADERS.iter().chain(other_keys).any(|key| field_name(cell) == *key);

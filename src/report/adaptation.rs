@@ -179,16 +179,15 @@ impl Adaptation<'_> {
         tables
     }
 
-    /// What a reader of the results should know.
-    pub fn notes(self) -> Vec<String> {
+    /// A warning if the limit on epochs stopped any model.
+    pub fn cut_short_note(self) -> Option<String> {
         let cut_short = |score: &Score| score.epochs.len() < score.best_epoch + self.0.settings.patience;
-        let note = self.1.outcomes.iter().flat_map(|outcome| &outcome.scores).any(cut_short).then(|| {
+        self.1.outcomes.iter().flat_map(|outcome| &outcome.scores).any(cut_short).then(|| {
             format!(
                 "some models were still improving after {}; raise --epochs",
                 counted(self.0.settings.most_epochs, "epoch")
             )
-        });
-        self.0.notes.iter().cloned().chain(note).collect()
+        })
     }
 
     fn gain_figure(self, spelling: usize) -> Figure {
@@ -220,7 +219,7 @@ impl Adaptation<'_> {
     /// Each file's path within the run's folder, and its content.
     pub fn files(self) -> Vec<(String, String)> {
         let (spellings, tasks, mut page) = (&self.0.spellings, self.tasks(), Page::new(&self.0.title));
-        page.list(&self.notes());
+        page.list(&self.0.notes.iter().cloned().chain(self.cut_short_note()).collect::<Vec<_>>());
         page.text("p", "Token perplexity is over all words and ends of sentences, and sentence perplexity is the mean of the sentences’ own. Both count all unknown words as one, which flatters a model that knows few. Adjusted perplexity shares that probability among the words that the model lacks, and so compares across vocabularies.");
         if self.0.settings.seeds.len() > 1 {
             page.text(

@@ -5,6 +5,8 @@ use crate::corpus::FEWEST_TEXTS;
 use crate::distance::{Carrier, Estimate, Explanation, Matrix, Overlap};
 use crate::study::Measured;
 
+const PLD_AND_EXCESS: [&str; 6] = ["pld", "pld_low", "pld_high", "excess", "excess_low", "excess_high"];
+
 /// The PLD of every pair, as the papers print it.
 pub fn matrix(matrix: &Matrix) -> Table {
     let mut table = Table::new(["PLD"].into_iter().chain(matrix.labels.iter().map(|label| label.name.as_str())));
@@ -25,22 +27,13 @@ fn with_interval(estimate: Estimate) -> [Cell; 3] {
 
 /// A row for each ordered pair of a training and a test group.
 pub fn directions(matrix: &Matrix, overlap: &Overlap) -> Table {
-    let mut table = Table::new([
-        "train",
-        "test",
-        "perplexity",
-        "pld",
-        "pld_low",
-        "pld_high",
-        "excess",
-        "excess_low",
-        "excess_high",
+    let mut table = Table::new(["train", "test", "perplexity"].into_iter().chain(PLD_AND_EXCESS).chain([
         "test_texts",
         "train_symbols",
         "test_symbols",
         "unseen_rate",
         "overlap",
-    ]);
+    ]));
     let groups = || matrix.labels.iter().map(|label| Cell::from(label.name.as_str())).enumerate();
     for ((a, train), (b, test)) in groups().flat_map(|train| groups().map(move |test| (train.clone(), test))) {
         let score = matrix.score(a, b);
@@ -71,18 +64,8 @@ fn verdict(excess: Estimate) -> Cell {
 
 /// A row for each two groups, with whether their distance can be told from their self-distances.
 pub fn pairs(matrix: &Matrix) -> Table {
-    let mut table = Table::new([
-        "group",
-        "other",
-        "pld",
-        "pld_low",
-        "pld_high",
-        "excess",
-        "excess_low",
-        "excess_high",
-        "differs_from_zero",
-        "test_texts",
-    ]);
+    let mut table =
+        Table::new(["group", "other"].into_iter().chain(PLD_AND_EXCESS).chain(["differs_from_zero", "test_texts"]));
     for (a, b) in (0..matrix.labels.len()).flat_map(|a| (a + 1..matrix.labels.len()).map(move |b| (a, b))) {
         let names = [a, b].map(|group| Cell::from(matrix.labels[group].name.as_str()));
         let texts = format!("{} and {}", matrix.by_text(a, a).len(), matrix.by_text(b, b).len());

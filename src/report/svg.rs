@@ -215,7 +215,7 @@ pub(super) fn tree(title: &str, matrix: &Matrix) -> String {
     // Each join: a member of either side, and the distance between the sides.
     let mut joins = Vec::new();
     let between = |a: &[usize], b: &[usize]| {
-        a.iter().flat_map(|&a| b.iter().map(|&b| excess[a][b]).collect::<Vec<_>>()).sum::<f64>()
+        a.iter().flat_map(|&a| b.iter().map(move |&b| (a, b))).map(|(a, b)| excess[a][b]).sum::<f64>()
             / (a.len() * b.len()) as f64
     };
     while let Some((distance, a, b)) = (0..clusters.len())

@@ -9,7 +9,7 @@ use super::{Results, Study};
 use crate::catalogue::Entry;
 use crate::error::refuse;
 use crate::resource::Resource;
-use crate::text::{counted, decode, sha256};
+use crate::text::{counted, sha256};
 use crate::{Error, Result};
 
 /// What a run used and gave.
@@ -96,12 +96,7 @@ impl Lock {
                 "there is no lock file; run the study once without --locked, or put its author's lock file here",
             ));
         }
-        Resource {
-            name: path.display().to_string(),
-            text: decode(crate::disk::read(path, crate::extract::MOST_BYTES)?, None).0.into_owned(),
-            folder: None,
-        }
-        .toml()
+        Resource::read(path, crate::extract::MOST_BYTES)?.toml()
     }
 
     /// The lock as the text of its file.

@@ -132,6 +132,22 @@ pub(crate) fn packed(bytes: &[u8], start: usize, end: usize) -> Option<u128> {
     Some(u128::from_le_bytes(*bytes.get(start..)?.first_chunk()?) & MASKS.get(end - start)?)
 }
 
+pub(crate) fn with_unix_line_ends(source: &str) -> Cow<'_, str> {
+    if memchr::memchr(b'\r', source.as_bytes()).is_none() {
+        return source.into();
+    }
+    let (mut lines, mut copied) = (String::with_capacity(source.len()), 0);
+    for at in memchr::memchr_iter(b'\r', source.as_bytes()) {
+        lines.push_str(&source[copied..at]);
+        copied = at + 1;
+        // Some copies end their lines in CR CR LF.
+        if !source[copied..].starts_with('\n') && !source[copied..].starts_with("\r\n") {
+            lines.push('\n');
+        }
+    }
+    (lines + &source[copied..]).into()
+}
+
 /// `text` in Unicode's composed form. Only the stretches that need it go through the normaliser.
 pub(crate) fn nfc(text: &str) -> Cow<'_, str> {
     let stable = |c: char| {

@@ -14,6 +14,12 @@ pub(crate) const fn mix(mut x: u64) -> u64 {
     x ^ (x >> 31)
 }
 
+/// A place among `places` for a hash, from its high bits.
+#[inline]
+pub(crate) fn home(hash: u64, places: usize) -> usize {
+    ((u128::from(hash) * places as u128) >> 64) as usize
+}
+
 /// A hash for each run of letters in `text`, which should be in NFC. Case does not count.
 pub(crate) fn word_hashes(text: &str) -> Vec<u64> {
     let (mut hashes, mut edges, mut lower) = (Vec::with_capacity(text.len() / 5), Vec::new(), String::new());
