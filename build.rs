@@ -8,7 +8,10 @@ fn hash(path: &Path, hasher: &mut DefaultHasher) -> std::io::Result<()> {
         std::fs::read(path)?.hash(hasher);
         return Ok(());
     }
-    let mut paths = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    let mut paths = path
+        .read_dir()?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<std::io::Result<Vec<_>>>()?;
     paths.sort();
     paths.iter().try_for_each(|path| hash(path, hasher))
 }

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use dair::Result;
-use dair::report;
+use dair::output;
 use dair::rules::Rules;
 use dair::study::Study;
 
@@ -17,26 +17,48 @@ fn study(texts: &Path, table: &str, rules: &str, out: &Path) -> Result<f64> {
     study.design.seed = Some(7);
 
     let results = study.run(&out.join("dair.db"), &())?;
-    report::write("run", &report::study::files(&study, &results)?, out)?;
+    output::write("run", &output::study::files(&study, &results)?, out)?;
     let matrix = &results.measured.spellings[0].matrix;
     Ok(matrix.pld(0, matrix.labels.len() - 1).value)
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, texts, table, rules, out] = &std::env::args().collect::<Vec<_>>()[..] else {
-        return Err("give the folder of texts, their table, a rule file, and a folder for the results".into());
+        return Err(
+            "give the folder of texts, their table, a rule file, and a folder for the results"
+                .into(),
+        );
     };
-    println!("From the first period to the last: {:.2}", study(texts.as_ref(), table, rules, out.as_ref())?);
+    println!(
+        "From the first period to the last: {:.2}",
+        study(texts.as_ref(), table, rules, out.as_ref())?
+    );
     Ok(())
 }
 
 #[test]
 fn it_goes_from_files_to_a_report() {
-    let (folder, root) = (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")));
-    let (rules, out) = (folder.path().join("mine.rules"), folder.path().join("results"));
+    let (folder, root) = (
+        tempfile::tempdir().unwrap(),
+        Path::new(env!("CARGO_MANIFEST_DIR")),
+    );
+    let (rules, out) = (
+        folder.path().join("mine.rules"),
+        folder.path().join("results"),
+    );
     std::fs::write(&rules, "step: lowercase\nph -> f\n").unwrap();
     let table = root.join("sources/sample-texts.csv");
-    let distance = study(&root.join("data/sample"), table.to_str().unwrap(), rules.to_str().unwrap(), &out).unwrap();
+    let distance = study(
+        &root.join("data/sample"),
+        table.to_str().unwrap(),
+        rules.to_str().unwrap(),
+        &out,
+    )
+    .unwrap();
     assert!(distance > 1.0);
-    assert!(std::fs::read_to_string(out.join("report.html")).unwrap().contains("mine.rules"));
+    assert!(
+        std::fs::read_to_string(out.join("report.html"))
+            .unwrap()
+            .contains("mine.rules")
+    );
 }

@@ -8,7 +8,7 @@ use crate::extract::check_size;
 use crate::{Error, Result};
 
 /// How many times its own size a large member may grow. Text grows about five times.
-const MOST_RATIO: u64 = 200;
+const MAX_RATIO: u64 = 200;
 
 #[derive(Clone)]
 pub(crate) struct Archive<R> {
@@ -17,7 +17,10 @@ pub(crate) struct Archive<R> {
 }
 
 fn broken(name: &str, cause: impl std::fmt::Display) -> Error {
-    Error::input(name, format!("the zip cannot be read ({cause}); download or pack it again"))
+    Error::input(
+        name,
+        format!("the zip cannot be read ({cause}); download or pack it again"),
+    )
 }
 
 impl Archive<Cursor<&[u8]>> {
@@ -38,8 +41,11 @@ impl<R: Read + Seek> Archive<R> {
             packed = packed.saturating_add(member.compressed_size());
             unpacked = unpacked.saturating_add(member.size());
         }
-        if unpacked > most_bytes.min(packed.saturating_mul(MOST_RATIO).max(100_000_000)) {
-            let limit = format!("{} MB, or {MOST_RATIO} times the zip's size", most_bytes / 1_000_000);
+        if unpacked > most_bytes.min(packed.saturating_mul(MAX_RATIO).max(100_000_000)) {
+            let limit = format!(
+                "{} MB, or {MAX_RATIO} times the zip's size",
+                most_bytes / 1_000_000
+            );
             return Err(Error::input(
                 name,
                 format!(
@@ -48,42 +54,78 @@ impl<R: Read + Seek> Archive<R> {
                 ),
             ));
         }
-        Ok(Self { name: name.to_owned(), zip })
+        Ok(Self {
+            name: name.to_owned(),
+            zip,
+        })
     }
 
     /// Each file's index, size and path; the path is an error if it leads outside the zip.
     pub fn files(&mut self) -> Vec<(usize, u64, Result<String>)> {
         let members = 0..self.zip.len();
         let file = |at| {
-            let member = self.zip.by_index_raw(at).ok().filter(|member| !member.is_dir() && !member.is_symlink())?;
+            let member = self
+                .zip
+                .by_index_raw(at)
+                .ok()
+                .filter(|member| !member.is_dir() && !member.is_symlink())?;
             // macOS writes names in UTF-8 without saying so.
-            let path = str::from_utf8(member.name_raw()).map(Into::into).or(member.name()).ok()?.replace('\\', "/");
-            let outside =
-                member.enclosed_name().is_none() || path.starts_with('/') || path.split('/').any(|step| step == "..");
+            let path = str::from_utf8(member.name_raw())
+                .map(Into::into)
+                .or(member.name())
+                .ok()?
+                .replace('\\', "/");
+            let outside = member.enclosed_name().is_none()
+                || path.starts_with('/')
+                || path.split('/').any(|step| step == "..");
             let refusal = || {
                 Error::input(
                     format!("{}!{path}", self.name),
                     "the name leads outside the zip, so the file was not read",
                 )
             };
-            Some((at, member.size(), if outside { Err(refusal()) } else { Ok(path.clone()) }))
+            Some((
+                at,
+                member.size(),
+                if outside {
+                    Err(refusal())
+                } else {
+                    Ok(path.clone())
+                },
+            ))
         };
         members.filter_map(file).collect()
     }
 
     pub fn read(&mut self, index: usize, name: &str) -> Result<Vec<u8>> {
-        let member = self.zip.by_index(index).map_err(|cause| broken(name, cause))?;
+        let member = self
+            .zip
+            .by_index(index)
+            .map_err(|cause| broken(name, cause))?;
         let size = member.size();
         check_size(name, size)?;
         let mut bytes = Vec::with_capacity(size as usize);
         // One byte more than declared shows a lie, and lets the checksum be tested.
-        member.take(size + 1).read_to_end(&mut bytes).map_err(|cause| broken(name, cause))?;
-        if bytes.len() as u64 > size { Err(broken(name, "a file is larger than declared")) } else { Ok(bytes) }
+        member
+            .take(size + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|cause| broken(name, cause))?;
+        if bytes.len() as u64 > size {
+            Err(broken(name, "a file is larger than declared"))
+        } else {
+            Ok(bytes)
+        }
     }
 
     pub fn read_named(&mut self, path: &str) -> Result<Vec<u8>> {
         let name = format!("{}!{path}", self.name);
-        let index = self.zip.index_for_name(path).or(self.zip.index_for_name_raw(path.as_bytes()));
-        self.read(index.ok_or_else(|| broken(&name, "this file is missing"))?, &name)
+        let index = self
+            .zip
+            .index_for_name(path)
+            .or(self.zip.index_for_name_raw(path.as_bytes()));
+        self.read(
+            index.ok_or_else(|| broken(&name, "this file is missing"))?,
+            &name,
+        )
     }
 }

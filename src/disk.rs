@@ -20,11 +20,16 @@ pub(crate) fn check_size(name: &str, bytes: u64, most: u64) -> Result<()> {
 
 /// A file of at most `most` bytes. A pipe has no size beforehand, so it is read that far.
 pub(crate) fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
-    let (name, file) = (path.display().to_string(), std::fs::File::open(path).map_err(Error::io(path))?);
+    let (name, file) = (
+        path.display().to_string(),
+        std::fs::File::open(path).map_err(Error::io(path))?,
+    );
     let size = file.metadata().map_or(0, |metadata| metadata.len());
     check_size(&name, size, most)?;
     let mut bytes = Vec::with_capacity(size as usize);
-    file.take(most + 1).read_to_end(&mut bytes).map_err(Error::io(path))?;
+    file.take(most + 1)
+        .read_to_end(&mut bytes)
+        .map_err(Error::io(path))?;
     check_size(&name, bytes.len() as u64, most).map(|()| bytes)
 }
 

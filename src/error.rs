@@ -26,9 +26,43 @@ pub enum Error {
         /// What is wrong, and what to do.
         problem: String,
     },
-    /// The request cannot be met with these texts or settings.
+    /// A setting is out of range, or does not go with another.
     #[error("{0}")]
-    Invalid(String),
+    Setting(String),
+    /// A value makes no sense for its field.
+    #[error("{0}")]
+    Value(String),
+    /// There is no text, split, group, file or book of this name, or there are several.
+    #[error("{0}")]
+    NotFound(String),
+    /// The texts are too few or too short for what was asked.
+    #[error("{0}")]
+    TooLittleText(String),
+    /// A server could not be reached, or gave no usable reply.
+    #[error("{address}: {problem}")]
+    Network {
+        /// What was asked for.
+        address: String,
+        /// What went wrong, and what to do.
+        problem: String,
+    },
+    /// Stored work no longer fits the texts that it was made from.
+    #[error("{0}")]
+    OutOfDate(String),
+    /// A file that is not dair's to replace is in the way. Nothing was written.
+    #[error("{path}: {problem}")]
+    InTheWay {
+        /// The file.
+        path: String,
+        /// Whose it is, and what to do.
+        problem: String,
+    },
+    /// Training failed.
+    #[error("{0}")]
+    Training(String),
+    /// [`crate::Progress::is_cancelled`] asked for the work to stop.
+    #[error("the work was cancelled")]
+    Cancelled,
     /// Test text also stands in training text.
     #[error("{0}")]
     Overlap(String),
@@ -39,11 +73,17 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn input(place: impl Display, problem: impl Display) -> Self {
-        Self::Input { place: place.to_string(), problem: problem.to_string() }
+        Self::Input {
+            place: place.to_string(),
+            problem: problem.to_string(),
+        }
     }
 
     pub(crate) fn io(path: &Path) -> impl Fn(std::io::Error) -> Self {
-        move |cause| Self::Io { path: path.display().to_string(), cause }
+        move |cause| Self::Io {
+            path: path.display().to_string(),
+            cause,
+        }
     }
 }
 
@@ -53,10 +93,10 @@ impl From<rusqlite::Error> for Error {
     }
 }
 
-/// Returns [`Error::Invalid`] with a formatted message.
+/// Returns an [`Error`] of this kind, with a formatted message.
 macro_rules! refuse {
-    ($($message:tt)*) => {
-        return Err($crate::Error::Invalid(format!($($message)*)))
+    ($kind:ident, $($message:tt)*) => {
+        return Err($crate::Error::$kind(format!($($message)*)))
     };
 }
 pub(crate) use refuse;

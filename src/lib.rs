@@ -25,30 +25,24 @@
 
 pub mod adapt;
 mod archive;
+mod built_in;
 pub mod catalogue;
-pub mod corpus;
 mod disk;
 pub mod distance;
 mod error;
-pub mod export;
 pub mod extract;
-pub mod fetch;
-pub mod files;
 pub mod import;
 mod memory;
-pub mod metadata;
+pub mod model;
 pub mod ngram;
+pub mod output;
 mod progress;
-pub mod report;
 mod resource;
 pub mod rules;
 pub mod screen;
-#[doc(hidden)]
+pub mod source;
 pub mod split;
-pub mod stats;
 pub mod study;
-#[doc(hidden)]
-pub mod text;
 
 pub use error::{Error, Result};
 pub use progress::Progress;
@@ -70,5 +64,10 @@ pub(crate) use pattern;
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

@@ -17,13 +17,19 @@ fn main() -> ExitCode {
     match cli.run(&console) {
         Ok(()) => console.status(),
         Err(error)
-            if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
+            if error
+                .downcast_ref::<std::io::Error>()
+                .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
         {
             console.status()
         }
         Err(error) => {
             console.fault(&error);
-            if error.is::<cli::WrongCall>() { ExitCode::from(2) } else { ExitCode::FAILURE }
+            if error.is::<cli::WrongCall>() {
+                ExitCode::from(2)
+            } else {
+                ExitCode::FAILURE
+            }
         }
     }
 }

@@ -61,12 +61,22 @@ enum Benchmark {
 
 fn main() -> Result<()> {
     match Arguments::parse().benchmark {
-        Some(Benchmark::Matrix { kenlm, corpus }) => kenlm::compare(&kenlm, &corpus.canonicalize()?),
-        Some(Benchmark::Adaptation { python, fasttext, corpus }) => adaptation::compare(&python, &fasttext, &corpus),
-        Some(Benchmark::Extraction { python, tei, books }) => extraction::compare(&python, &tei, &books),
-        Some(Benchmark::Transcription { script, portuguese, irish }) => {
-            transcription::compare(&script, &portuguese, &irish)
+        Some(Benchmark::Matrix { kenlm, corpus }) => {
+            kenlm::compare(&kenlm, &corpus.canonicalize()?)
         }
+        Some(Benchmark::Adaptation {
+            python,
+            fasttext,
+            corpus,
+        }) => adaptation::compare(&python, &fasttext, &corpus),
+        Some(Benchmark::Extraction { python, tei, books }) => {
+            extraction::compare(&python, &tei, &books)
+        }
+        Some(Benchmark::Transcription {
+            script,
+            portuguese,
+            irish,
+        }) => transcription::compare(&script, &portuguese, &irish),
         None => {
             println!("Each benchmark needs its peer; see `cargo bench --bench peers -- --help`.");
             Ok(())
@@ -76,7 +86,11 @@ fn main() -> Result<()> {
 
 /// A folder in memory where the system has one, so that no one waits for a disk.
 fn scratch() -> Result<tempfile::TempDir> {
-    Ok(if Path::new("/dev/shm").is_dir() { tempfile::tempdir_in("/dev/shm") } else { tempfile::tempdir() }?)
+    Ok(if Path::new("/dev/shm").is_dir() {
+        tempfile::tempdir_in("/dev/shm")
+    } else {
+        tempfile::tempdir()
+    }?)
 }
 
 fn dair(arguments: &[&str]) -> Command {
@@ -88,7 +102,11 @@ fn dair(arguments: &[&str]) -> Command {
 /// Runs a command to its end, and returns what it printed.
 fn run(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("{command:?}"))?;
-    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    ensure!(
+        output.status.success(),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 

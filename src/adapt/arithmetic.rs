@@ -15,16 +15,28 @@ pub(super) struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn new(values: &'a [f32], width: usize) -> Self {
-        Self { values, shape: [values.len() / width, width], steps: [width, 1] }
+        Self {
+            values,
+            shape: [values.len() / width, width],
+            steps: [width, 1],
+        }
     }
 
     pub fn transposed(self) -> Self {
-        Self { values: self.values, shape: [self.shape[1], self.shape[0]], steps: [self.steps[1], self.steps[0]] }
+        Self {
+            values: self.values,
+            shape: [self.shape[1], self.shape[0]],
+            steps: [self.steps[1], self.steps[0]],
+        }
     }
 
     pub fn columns(self, range: Range<usize>) -> Self {
         assert!(range.end <= self.shape[1]);
-        Self { values: &self.values[range.start * self.steps[1]..], shape: [self.shape[0], range.len()], ..self }
+        Self {
+            values: &self.values[range.start * self.steps[1]..],
+            shape: [self.shape[0], range.len()],
+            ..self
+        }
     }
 
     /// Puts `self × right` in the first columns of `out`, which has as many rows as `self`.
@@ -106,7 +118,10 @@ pub(super) fn reduce(values: &[f32], first: f32, combine: impl Fn(f32, f32) -> f
     }
     let eight: [f32; 8] = std::array::from_fn(|at| combine(lanes[at], lanes[at + 8]));
     let four: [f32; 4] = std::array::from_fn(|at| combine(eight[at], eight[at + 4]));
-    rest.iter().copied().fold(combine(combine(four[0], four[2]), combine(four[1], four[3])), combine)
+    rest.iter().copied().fold(
+        combine(combine(four[0], four[2]), combine(four[1], four[3])),
+        combine,
+    )
 }
 
 #[cfg(test)]
@@ -123,8 +138,14 @@ mod tests {
 
     #[test]
     fn a_product_takes_part_of_a_matrix_and_fills_part_of_another() {
-        let (left, mut out) = (View::new(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0], 3).columns(1..3), [9.0; 6]);
+        let (left, mut out) = (
+            View::new(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0], 3).columns(1..3),
+            [9.0; 6],
+        );
         left.times(left.transposed(), &mut out);
-        assert_eq!(out, [4.0 + 9.0, 10.0 + 18.0, 9.0, 10.0 + 18.0, 25.0 + 36.0, 9.0]);
+        assert_eq!(
+            out,
+            [4.0 + 9.0, 10.0 + 18.0, 9.0, 10.0 + 18.0, 25.0 + 36.0, 9.0]
+        );
     }
 }

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 /// A task of Experiment I, numbered as in the paper's Table 5, or all of Experiment II.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
 pub enum Task {
     /// A model of the part, without embeddings
     Baseline,
@@ -67,14 +69,30 @@ impl Task {
             Self::AllText => vec![(all.clone(), Some(all))],
             Self::OtherEmbeddings => vec![(own, Some(others))],
             Self::OtherText => vec![(others.clone(), Some(others))],
-            Self::Pairs => all.iter().map(|&group| (own.clone(), Some(vec![group]))).collect(),
+            Self::Pairs => all
+                .iter()
+                .map(|&group| (own.clone(), Some(vec![group])))
+                .collect(),
         };
-        sets.into_iter().map(|(trained, embedded)| Question { task: self, tested, trained, embedded }).collect()
+        sets.into_iter()
+            .map(|(trained, embedded)| Question {
+                task: self,
+                tested,
+                trained,
+                embedded,
+            })
+            .collect()
     }
 }
 
 pub(super) fn questions(tasks: &[Task], groups: usize) -> Vec<Question> {
-    (0..groups).flat_map(|tested| tasks.iter().flat_map(move |task| task.questions(tested, groups))).collect()
+    (0..groups)
+        .flat_map(|tested| {
+            tasks
+                .iter()
+                .flat_map(move |task| task.questions(tested, groups))
+        })
+        .collect()
 }
 
 /// Embeddings or a language model to train. Jobs are numbered from one, embeddings first.
@@ -100,19 +118,45 @@ impl Job {
 
     /// The job whose vectors this one starts from.
     pub(super) fn needs(&self) -> Option<Self> {
-        Some(Self { trained: self.embedded.clone()?, embedded: None, tested: Vec::new(), ..*self })
+        Some(Self {
+            trained: self.embedded.clone()?,
+            embedded: None,
+            tested: Vec::new(),
+            ..*self
+        })
     }
 
     pub(super) fn all(questions: &[Question], spellings: usize, seeds: &[u64]) -> Vec<Self> {
         let mut shared: BTreeMap<_, BTreeSet<usize>> = BTreeMap::new();
-        for Question { trained, embedded, tested, .. } in questions {
-            shared.entry((trained, embedded)).or_default().insert(*tested);
+        for Question {
+            trained,
+            embedded,
+            tested,
+            ..
+        } in questions
+        {
+            shared
+                .entry((trained, embedded))
+                .or_default()
+                .insert(*tested);
         }
         let mut jobs = BTreeSet::new();
-        for (spelling, &seed) in (0..spellings).flat_map(|spelling| seeds.iter().map(move |seed| (spelling, seed))) {
+        for (spelling, &seed) in
+            (0..spellings).flat_map(|spelling| seeds.iter().map(move |seed| (spelling, seed)))
+        {
             for (&(trained, embedded), tested) in &shared {
-                let (trained, embedded, tested) = (trained.clone(), embedded.clone(), tested.iter().copied().collect());
-                let job = Self { spelling, seed, trained, embedded, tested };
+                let (trained, embedded, tested) = (
+                    trained.clone(),
+                    embedded.clone(),
+                    tested.iter().copied().collect(),
+                );
+                let job = Self {
+                    spelling,
+                    seed,
+                    trained,
+                    embedded,
+                    tested,
+                };
                 jobs.extend(job.needs().into_iter().chain([job]));
             }
         }
@@ -133,6 +177,9 @@ mod tests {
         let jobs = Job::all(&questions, 1, &[1]);
         let embeddings = jobs.iter().take_while(|job| job.is_embedding()).count();
         // Task 1.1 is the diagonal of Experiment II, and task 1.3 is one model.
-        assert_eq!((questions.len(), embeddings, jobs.len() - embeddings), (60 + 100, 10 + 1 + 10, 40 + 1 + 100));
+        assert_eq!(
+            (questions.len(), embeddings, jobs.len() - embeddings),
+            (60 + 100, 10 + 1 + 10, 40 + 1 + 100)
+        );
     }
 }

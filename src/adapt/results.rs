@@ -47,7 +47,11 @@ impl Perplexity {
 
     /// Its value under each seed.
     pub fn of(self, outcome: &Outcome) -> Vec<f64> {
-        outcome.scores.iter().map(|score| [score.adjusted, score.token, score.sentence][self as usize]).collect()
+        outcome
+            .scores
+            .iter()
+            .map(|score| [score.adjusted, score.token, score.sentence][self as usize])
+            .collect()
     }
 }
 
@@ -64,7 +68,10 @@ impl Spread {
     /// From a figure's value under each seed.
     pub fn of(values: &[f64]) -> Self {
         let (mean, variance) = mean_and_variance(values);
-        Self { mean, deviation: variance.map(f64::sqrt) }
+        Self {
+            mean,
+            deviation: variance.map(f64::sqrt),
+        }
     }
 }
 
@@ -72,31 +79,51 @@ impl Results {
     /// The one outcome of a task of Experiment I; for Experiment II, one for each group's embeddings.
     pub fn of(&self, spelling: usize, group: usize, task: Task) -> &[Outcome] {
         let key = |outcome: &Outcome| (outcome.spelling, outcome.group, outcome.task);
-        let rest = &self.outcomes[self.outcomes.partition_point(|outcome| key(outcome) < (spelling, group, task))..];
+        let rest = &self.outcomes[self
+            .outcomes
+            .partition_point(|outcome| key(outcome) < (spelling, group, task))..];
         &rest[..rest.partition_point(|outcome| key(outcome) == (spelling, group, task))]
     }
 
     /// The gain over the baseline in per cent, seed by seed: `(baseline / score − 1) × 100`, as in Tables 6 and 7.
     pub fn gain(&self, outcome: &Outcome, perplexity: Perplexity) -> Vec<f64> {
-        let baseline =
-            self.of(outcome.spelling, outcome.group, Task::Baseline).iter().flat_map(|own| perplexity.of(own));
-        baseline.zip(perplexity.of(outcome)).map(|(baseline, score)| (baseline / score - 1.0) * 100.0).collect()
+        let baseline = self
+            .of(outcome.spelling, outcome.group, Task::Baseline)
+            .iter()
+            .flat_map(|own| perplexity.of(own));
+        baseline
+            .zip(perplexity.of(outcome))
+            .map(|(baseline, score)| (baseline / score - 1.0) * 100.0)
+            .collect()
     }
 
     /// What the second spelling saves in per cent, seed by seed: `(1 − respelt / original) × 100`, as in Table 4.
     pub fn saving(&self, original: &Outcome, perplexity: Perplexity) -> Vec<f64> {
-        let alike =
-            self.of(1, original.group, original.task).iter().filter(|other| other.embedded == original.embedded);
+        let alike = self
+            .of(1, original.group, original.task)
+            .iter()
+            .filter(|other| other.embedded == original.embedded);
         let respelt = alike.flat_map(|other| perplexity.of(other));
-        respelt.zip(perplexity.of(original)).map(|(respelt, original)| (1.0 - respelt / original) * 100.0).collect()
+        respelt
+            .zip(perplexity.of(original))
+            .map(|(respelt, original)| (1.0 - respelt / original) * 100.0)
+            .collect()
     }
 
     /// Normalised inverse perplexity, seed by seed: `best / score × 100`, as in Tables 12 and 13.
     /// The best is the embeddings with the lowest mean for this group.
     pub fn nip(&self, outcome: &Outcome, perplexity: Perplexity) -> Vec<f64> {
-        let row = self.of(outcome.spelling, outcome.group, Task::Pairs).iter().map(|other| perplexity.of(other));
-        let best = row.min_by(|a, b| Spread::of(a).mean.total_cmp(&Spread::of(b).mean)).unwrap_or_default();
-        best.into_iter().zip(perplexity.of(outcome)).map(|(best, score)| best / score * 100.0).collect()
+        let row = self
+            .of(outcome.spelling, outcome.group, Task::Pairs)
+            .iter()
+            .map(|other| perplexity.of(other));
+        let best = row
+            .min_by(|a, b| Spread::of(a).mean.total_cmp(&Spread::of(b).mean))
+            .unwrap_or_default();
+        best.into_iter()
+            .zip(perplexity.of(outcome))
+            .map(|(best, score)| best / score * 100.0)
+            .collect()
     }
 }
 
@@ -111,7 +138,10 @@ mod tests {
             group: 0,
             task,
             embedded: None,
-            scores: vec![Score { sentence, ..Score::default() }],
+            scores: vec![Score {
+                sentence,
+                ..Score::default()
+            }],
         };
         let outcomes = vec![
             outcome(0, Task::Baseline, 336.35),

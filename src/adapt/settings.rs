@@ -45,13 +45,21 @@ pub struct Skipgram {
 
 impl Default for Skipgram {
     fn default() -> Self {
-        Self { dimensions: 100, window: 10, min_count: 2, epochs: None }
+        Self {
+            dimensions: 100,
+            window: 10,
+            min_count: 2,
+            epochs: None,
+        }
     }
 }
 
 fn within(name: &str, value: u64, least: u64, most: u64) -> Result<()> {
     if !(least..=most).contains(&value) {
-        refuse!("{name} must be from {least} to {most}, not {value}");
+        refuse!(
+            Setting,
+            "{name} must be from {least} to {most}, not {value}"
+        );
     }
     Ok(())
 }
@@ -67,7 +75,8 @@ impl Skipgram {
 
     /// In fastText's five epochs, the vectors of a short text hardly leave their start.
     pub(super) fn epochs_for(&self, tokens: u64) -> u64 {
-        self.epochs.unwrap_or((2_500_000 / tokens.max(1)).clamp(5, 25))
+        self.epochs
+            .unwrap_or((2_500_000 / tokens.max(1)).clamp(5, 25))
     }
 }
 
@@ -110,7 +119,12 @@ impl Settings {
         };
         match preset {
             Preset::Paper => paper,
-            Preset::Quick => Self { most_words: Some(100_000), hidden: Some(64), learning_rate: 0.004, ..paper },
+            Preset::Quick => Self {
+                most_words: Some(100_000),
+                hidden: Some(64),
+                learning_rate: 0.004,
+                ..paper
+            },
         }
     }
 
@@ -119,11 +133,19 @@ impl Settings {
         self.skipgram.check()?;
         within("the number of tasks", self.tasks.len() as u64, 1, 100)?;
         within("the number of seeds", self.seeds.len() as u64, 1, 100)?;
-        within("the hidden units", self.hidden.unwrap_or(1) as u64, 1, 100_000)?;
+        within(
+            "the hidden units",
+            self.hidden.unwrap_or(1) as u64,
+            1,
+            100_000,
+        )?;
         within("the patience", self.patience as u64, 1, 1000)?;
         within("the most epochs", self.most_epochs as u64, 1, 10_000)?;
         if !(self.learning_rate > 0.0 && self.learning_rate.is_finite()) {
-            refuse!("the learning rate must be above zero, such as 0.001");
+            refuse!(
+                Setting,
+                "the learning rate must be above zero, such as 0.001"
+            );
         }
         Ok(())
     }

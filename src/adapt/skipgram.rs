@@ -12,11 +12,11 @@ use rand_chacha::ChaCha8Rng;
 use super::arithmetic::{LANES, sigmoid};
 use super::vocabulary::{self, UNKNOWN, Vocabulary};
 use super::{Skipgram, Vectors, plan};
-use crate::corpus::{Corpus, Group, Part, Text};
 use crate::error::refuse;
 use crate::memory::prefetch;
+use crate::model::corpus::{Corpus, Group, Part, Text};
+use crate::model::text::shingles::{home, mix};
 use crate::rules::Rules;
-use crate::text::shingles::{home, mix};
 use crate::{Progress, Result};
 
 const NEGATIVES: usize = 5;
@@ -35,16 +35,42 @@ pub fn embed(
     progress: &dyn Progress,
 ) -> Result<Vectors> {
     settings.check()?;
-    let corpus = Corpus { groups: vec![Group { parts: [texts, Vec::new(), Vec::new()], ..Group::default() }] };
-    let text = &plan::in_spelling(&plan::in_sentences(corpus), rules, progress)?[0][Part::Train as usize];
+    let corpus = Corpus {
+        groups: vec![Group {
+            parts: crate::model::corpus::ByPart {
+                train: texts,
+                ..Default::default()
+            },
+            ..Group::default()
+        }],
+    };
+    let text =
+        &plan::in_spelling(&plan::in_sentences(corpus), rules, progress)?[0][Part::Train as usize];
     let vocabulary = Vocabulary::new([&vocabulary::count(text)], settings.min_count);
     if vocabulary.real_words().len() < 2 {
-        refuse!("fewer than two words occur {} times; add text, or lower --min-count", settings.min_count);
+        refuse!(
+            Setting,
+            "fewer than two words occur {} times; add text, or lower --min-count",
+            settings.min_count
+        );
     }
     let wanted = vocabulary.words.iter().copied().collect();
-    let start = start.map(|path| Vectors::read(path, settings.dimensions, &wanted)).transpose()?;
-    progress.begin("Training embeddings", vocabulary.tokens() * settings.epochs_for(vocabulary.tokens()));
-    train(&[text], &vocabulary, &[], start.as_ref(), settings, seed, &|tokens| progress.advance(tokens))
+    let start = start
+        .map(|path| Vectors::read(path, settings.dimensions, &wanted))
+        .transpose()?;
+    progress.begin(
+        "Training embeddings",
+        vocabulary.tokens() * settings.epochs_for(vocabulary.tokens()),
+    );
+    train(
+        &[text],
+        &vocabulary,
+        &[],
+        start.as_ref(),
+        settings,
+        seed,
+        &|tokens| progress.advance(tokens),
+    )
 }
 
 /// One cache line of a vector.
@@ -78,8 +104,12 @@ pub(super) fn train(
 ) -> Result<Vectors> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let known: HashSet<&str> = vocabulary.words.iter().copied().collect();
-    let words: Vec<&str> =
-        vocabulary.words.iter().chain(others.iter().filter(|word| !known.contains(*word))).copied().collect();
+    let words: Vec<&str> = vocabulary
+        .words
+        .iter()
+        .chain(others.iter().filter(|word| !known.contains(*word)))
+        .copied()
+        .collect();
     let mut model = Model::new(vocabulary, &words, settings.dimensions, &mut random);
     let given: HashMap<&str, &[f32]> = start.iter().flat_map(|start| start.iter()).collect();
     if start.is_some() {
@@ -89,18 +119,34 @@ pub(super) fn train(
     let tokens = vocabulary.encode(texts);
     let chance_of_keeping = |(word, &count): (u32, &u64)| {
         let rarity = COMMON * tokens.len() as f64 / count as f64;
-        if word == UNKNOWN { 0 } else { ((rarity.sqrt() + rarity) * f64::from(u32::MAX)) as u32 }
+        if word == UNKNOWN {
+            0
+        } else {
+            ((rarity.sqrt() + rarity) * f64::from(u32::MAX)) as u32
+        }
     };
-    let chances: Vec<u32> = (0..).zip(&vocabulary.counts).map(chance_of_keeping).collect();
+    let chances: Vec<u32> = (0..)
+        .zip(&vocabulary.counts)
+        .map(chance_of_keeping)
+        .collect();
     let epochs = settings.epochs_for(tokens.len() as u64);
     let (total, mut done) = (tokens.len() as u64 * epochs, 0);
-    let (mut hidden, mut targets, mut kept) = (vec![Block::default(); 3 * model.width], Vec::new(), Vec::new());
+    let (mut hidden, mut targets, mut kept) = (
+        vec![Block::default(); 3 * model.width],
+        Vec::new(),
+        Vec::new(),
+    );
     for _ in 0..epochs {
         for sentence in vocabulary::sentences(&vocabulary::shuffled(&tokens, &mut random)) {
             kept.clear();
-            kept.extend(sentence.iter().filter(|&&word| random.next_u32() < chances[word as usize]));
+            kept.extend(
+                sentence
+                    .iter()
+                    .filter(|&&word| random.next_u32() < chances[word as usize]),
+            );
             let rate = FIRST_RATE * (1.0 - done as f64 / total as f64) as f32;
-            let (model, hidden, targets, draws) = (&mut model, &mut hidden[..], &mut targets, random.next_u64());
+            let (model, hidden, targets, draws) =
+                (&mut model, &mut hidden[..], &mut targets, random.next_u64());
             Arch::new().dispatch(Lesson {
                 model,
                 sentence: &kept,
@@ -115,17 +161,33 @@ pub(super) fn train(
         tick(tokens.len() as u64);
     }
 
-    let mut vectors = Vectors { width: settings.dimensions, words: Vec::new(), values: Vec::new() };
+    let mut vectors = Vectors {
+        width: settings.dimensions,
+        words: Vec::new(),
+        values: Vec::new(),
+    };
     let vector = &mut hidden[..model.width];
-    for (number, word) in words.into_iter().enumerate().filter(|&(number, _)| number != UNKNOWN as usize) {
+    for (number, word) in words
+        .into_iter()
+        .enumerate()
+        .filter(|&(number, _)| number != UNKNOWN as usize)
+    {
         if !model.pieces[number].0.is_empty() || given.contains_key(word) {
             model.compose(pulp::Scalar, number, vector);
             vectors.words.push(word.to_owned());
-            vectors.values.extend(vector.iter().flat_map(|block| block.0).take(settings.dimensions));
+            vectors.values.extend(
+                vector
+                    .iter()
+                    .flat_map(|block| block.0)
+                    .take(settings.dimensions),
+            );
         }
     }
     if !vectors.values.iter().all(|value| value.abs() < 1e6) {
-        refuse!("the embeddings diverged; start from vectors with smaller values, or from none");
+        refuse!(
+            Setting,
+            "the embeddings diverged; start from vectors with smaller values, or from none"
+        );
     }
     Ok(vectors)
 }
@@ -135,18 +197,28 @@ fn subwords(marked: &str) -> impl Iterator<Item = &str> {
     marked.char_indices().flat_map(move |(start, _)| {
         let rest = &marked[start..];
         let ends = rest.char_indices().map(|(at, c)| at + c.len_utf8());
-        ends.take(*SUBWORD_LENGTHS.end()).skip(SUBWORD_LENGTHS.start() - 1).map(move |end| &rest[..end])
+        ends.take(*SUBWORD_LENGTHS.end())
+            .skip(SUBWORD_LENGTHS.start() - 1)
+            .map(move |end| &rest[..end])
     })
 }
 
 impl Model {
-    fn new(vocabulary: &Vocabulary, words: &[&str], dimensions: usize, random: &mut ChaCha8Rng) -> Self {
+    fn new(
+        vocabulary: &Vocabulary,
+        words: &[&str],
+        dimensions: usize,
+        random: &mut ChaCha8Rng,
+    ) -> Self {
         let (trained, width) = (vocabulary.words.len(), dimensions.div_ceil(LANES));
         let marked: Vec<String> = words.iter().map(|word| format!("<{word}>")).collect();
         let mut rows: HashMap<&str, u32> = HashMap::default();
         let mut pieces = Vec::new();
         for (number, word) in marked.iter().enumerate() {
-            let mut own: Vec<u32> = (number < trained).then_some(number as u32).into_iter().collect();
+            let mut own: Vec<u32> = (number < trained)
+                .then_some(number as u32)
+                .into_iter()
+                .collect();
             let mut count = own.len();
             for subword in subwords(word).filter(|_| number > UNKNOWN as usize) {
                 let next = (trained + rows.len()) as u32;
@@ -162,14 +234,33 @@ impl Model {
         }
         let mut input = vec![Block::default(); (trained + rows.len()) * width];
         for row in input.chunks_mut(width) {
-            let values = row.iter_mut().flat_map(|block| &mut block.0).take(dimensions);
-            values.for_each(|value| *value = (2.0 * random.random::<f32>() - 1.0) / dimensions as f32);
+            let values = row
+                .iter_mut()
+                .flat_map(|block| &mut block.0)
+                .take(dimensions);
+            values.for_each(|value| {
+                *value = (2.0 * random.random::<f32>() - 1.0) / dimensions as f32
+            });
         }
         let share = |(word, &count): (u32, &u64)| {
-            std::iter::repeat_n(word, if word == UNKNOWN { 0 } else { (3.0 * (count as f64).sqrt()).round() as usize })
+            std::iter::repeat_n(
+                word,
+                if word == UNKNOWN {
+                    0
+                } else {
+                    (3.0 * (count as f64).sqrt()).round() as usize
+                },
+            )
         };
         let noise = (0..).zip(&vocabulary.counts).flat_map(share).collect();
-        Self { width, input, output: vec![Block::default(); trained * width], pieces, offsets: Vec::new(), noise }
+        Self {
+            width,
+            input,
+            output: vec![Block::default(); trained * width],
+            pieces,
+            offsets: Vec::new(),
+            noise,
+        }
     }
 
     fn start_from<'a>(&mut self, vectors: impl Iterator<Item = Option<&'a [f32]>>) {
@@ -177,7 +268,11 @@ impl Model {
         for (word, (offset, vector)) in offsets.chunks_mut(self.width).zip(vectors).enumerate() {
             let Some(vector) = vector else { continue };
             self.compose(pulp::Scalar, word, offset);
-            offset.iter_mut().flat_map(|block| &mut block.0).zip(vector).for_each(|(own, given)| *own = given - *own);
+            offset
+                .iter_mut()
+                .flat_map(|block| &mut block.0)
+                .zip(vector)
+                .for_each(|(own, given)| *own = given - *own);
         }
         self.offsets = offsets;
     }
@@ -190,7 +285,12 @@ impl Model {
         }
         let (rows, count) = &self.pieces[word];
         for &row in rows {
-            add(simd, vector, 1.0 / count, &self.input[row as usize * self.width..][..self.width]);
+            add(
+                simd,
+                vector,
+                1.0 / count,
+                &self.input[row as usize * self.width..][..self.width],
+            );
         }
     }
 }
@@ -204,7 +304,10 @@ fn below(draws: &mut u64, end: usize) -> usize {
 
 #[inline(always)]
 fn add<S: Simd>(simd: S, sum: &mut [Block], scale: f32, vector: &[Block]) {
-    for (sum, &value) in cast_slice_mut::<_, S::f32s>(sum).iter_mut().zip(cast_slice(vector)) {
+    for (sum, &value) in cast_slice_mut::<_, S::f32s>(sum)
+        .iter_mut()
+        .zip(cast_slice(vector))
+    {
         *sum = simd.mul_add_e_f32s(simd.splat_f32s(scale), value, *sum);
     }
 }
@@ -237,18 +340,27 @@ impl WithSimd for Lesson<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { model, sentence, window, rate, mut draws, hidden, targets } = self;
+        let Self {
+            model,
+            sentence,
+            window,
+            rate,
+            mut draws,
+            hidden,
+            targets,
+        } = self;
         let width = model.width;
         let (hidden, rest) = hidden.split_at_mut(width);
         let (before, first) = rest.split_at_mut(width);
         for (at, &word) in sentence.iter().enumerate().filter(|_| sentence.len() > 1) {
             let reach = 1 + below(&mut draws, window);
-            model.pieces[word as usize]
-                .0
-                .iter()
-                .for_each(|&row| (0..width).for_each(|block| prefetch(&model.input, row as usize * width + block)));
+            model.pieces[word as usize].0.iter().for_each(|&row| {
+                (0..width).for_each(|block| prefetch(&model.input, row as usize * width + block))
+            });
             targets.clear();
-            for near in (at.saturating_sub(reach)..sentence.len().min(at + reach + 1)).filter(|&near| near != at) {
+            for near in (at.saturating_sub(reach)..sentence.len().min(at + reach + 1))
+                .filter(|&near| near != at)
+            {
                 let mut rows = [sentence[near] as usize * width; NEGATIVES + 1];
                 for row in &mut rows[1..] {
                     *row = model.noise[below(&mut draws, model.noise.len())] as usize * width;
@@ -265,7 +377,9 @@ impl WithSimd for Lesson<'_> {
                 for (step, &row) in steps.iter_mut().zip(rows) {
                     *step = dot(simd, hidden, &model.output[row..][..width]);
                 }
-                steps.iter_mut().for_each(|step| *step = -rate * sigmoid(step.clamp(-12.0, 12.0)));
+                steps
+                    .iter_mut()
+                    .for_each(|step| *step = -rate * sigmoid(step.clamp(-12.0, 12.0)));
                 steps[0] += rate;
                 before.copy_from_slice(hidden);
                 for (number, (&step, &row)) in steps.iter().zip(rows).enumerate() {
@@ -279,7 +393,12 @@ impl WithSimd for Lesson<'_> {
             }
             add(simd, hidden, -1.0, first);
             for &row in &model.pieces[word as usize].0 {
-                add(simd, &mut model.input[row as usize * width..][..width], 1.0, hidden);
+                add(
+                    simd,
+                    &mut model.input[row as usize * width..][..width],
+                    1.0,
+                    hidden,
+                );
             }
         }
     }
@@ -292,17 +411,42 @@ mod tests {
     /// Two topics that never meet in a sentence.
     fn trained(seed: u64, start: Option<&Vectors>, epochs: u64) -> Vectors {
         let mut random = ChaCha8Rng::seed_from_u64(1);
-        let mut word = |letters: &[u8]| (0..3).map(|_| letters[random.random_range(0..5)] as char).collect::<String>();
-        let sentence = |at: usize| (0..20).map(|_| word([b"abcde", b"fghij"][at % 2]) + " ").collect::<String>() + "\n";
+        let mut word = |letters: &[u8]| {
+            (0..3)
+                .map(|_| letters[random.random_range(0..5)] as char)
+                .collect::<String>()
+        };
+        let sentence = |at: usize| {
+            (0..20)
+                .map(|_| word([b"abcde", b"fghij"][at % 2]) + " ")
+                .collect::<String>()
+                + "\n"
+        };
         let text: String = (0..400).map(sentence).collect();
         let vocabulary = Vocabulary::new([&vocabulary::count(&text)], 2);
-        let settings = Skipgram { dimensions: 8, epochs: Some(epochs), ..Skipgram::default() };
-        train(&[&text], &vocabulary, &["abcde", "fghij", "xyz"], start, &settings, seed, &|_| ()).unwrap()
+        let settings = Skipgram {
+            dimensions: 8,
+            epochs: Some(epochs),
+            ..Skipgram::default()
+        };
+        train(
+            &[&text],
+            &vocabulary,
+            &["abcde", "fghij", "xyz"],
+            start,
+            &settings,
+            seed,
+            &|_| (),
+        )
+        .unwrap()
     }
 
     #[test]
     fn subwords_are_counted_in_characters() {
-        assert_eq!(subwords("<mór>").collect::<Vec<_>>(), ["<mó", "<mór", "<mór>", "mór", "mór>", "ór>"]);
+        assert_eq!(
+            subwords("<mór>").collect::<Vec<_>>(),
+            ["<mó", "<mór", "<mór>", "mór", "mór>", "ór>"]
+        );
     }
 
     #[test]
@@ -321,6 +465,13 @@ mod tests {
         let start = trained(1, None, 1);
         assert!(start == trained(1, None, 1) && start != trained(2, None, 1));
         let kept = trained(2, Some(&start), 0);
-        assert!(kept.words == start.words && kept.values.iter().zip(&start.values).all(|(a, b)| (a - b).abs() < 1e-6));
+        assert!(
+            kept.words == start.words
+                && kept
+                    .values
+                    .iter()
+                    .zip(&start.values)
+                    .all(|(a, b)| (a - b).abs() < 1e-6)
+        );
     }
 }

@@ -17,7 +17,8 @@ const END_WORD: &str = "</s>";
 /// How often each word, and the end of a sentence, stands in a text of one sentence to a line.
 pub(super) fn count(text: &str) -> Counts<'_> {
     let mut counts = Counts::default();
-    text.split_ascii_whitespace().for_each(|word| *counts.entry(word).or_default() += 1);
+    text.split_ascii_whitespace()
+        .for_each(|word| *counts.entry(word).or_default() += 1);
     counts.insert(END_WORD, text.lines().count() as u64);
     counts
 }
@@ -34,12 +35,18 @@ impl<'a> Vocabulary<'a> {
         'a: 'b,
     {
         let mut all = Counts::default();
-        sets.into_iter().flatten().for_each(|(word, count)| *all.entry(word).or_default() += count);
+        sets.into_iter()
+            .flatten()
+            .for_each(|(word, count)| *all.entry(word).or_default() += count);
         let ends = all.remove(END_WORD).unwrap_or(0);
-        let (mut known, rare): (Vec<_>, Vec<_>) = all.into_iter().partition(|&(_, count)| count >= min_count);
+        let (mut known, rare): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|&(_, count)| count >= min_count);
         known.sort_unstable_by_key(|&(word, count)| (std::cmp::Reverse(count), word));
         let unknown = rare.iter().map(|(_, count)| count).sum();
-        let (words, counts) = [(END_WORD, ends), ("<unk>", unknown)].into_iter().chain(known).unzip();
+        let (words, counts) = [(END_WORD, ends), ("<unk>", unknown)]
+            .into_iter()
+            .chain(known)
+            .unzip();
         Self { words, counts }
     }
 
@@ -57,7 +64,9 @@ impl<'a> Vocabulary<'a> {
         let numbers: HashMap<&str, u32> = self.words.iter().copied().zip(0..).collect();
         let number = |word| numbers.get(word).copied().unwrap_or(UNKNOWN);
         let lines = texts.iter().flat_map(|text| text.lines());
-        lines.flat_map(|line| line.split_ascii_whitespace().map(number).chain([END])).collect()
+        lines
+            .flat_map(|line| line.split_ascii_whitespace().map(number).chain([END]))
+            .collect()
     }
 }
 

@@ -13,7 +13,7 @@ pub use splits::{LeftOut, Member, Split};
 pub use texts::{Entry, Outcome};
 pub(crate) use texts::{Given, Reading};
 
-use crate::metadata::Scheme;
+use crate::model::metadata::Scheme;
 use crate::{Error, Result};
 
 /// One for each format version, in order.
@@ -40,19 +40,23 @@ impl Catalogue {
     /// Opens a catalogue, making it and its folder if there is none.
     pub fn create(path: &Path) -> Result<Self> {
         let fault = |problem: String| Error::input(path.display(), problem);
-        let foreign = || fault("this is not a dair catalogue; name another file with --catalogue".to_owned());
+        let foreign =
+            || fault("this is not a dair catalogue; name another file with --catalogue".to_owned());
         let failed = |error: rusqlite::Error| match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => foreign(),
             _ => fault(format!("the catalogue cannot be opened: {error}")),
         };
-        path.parent().iter().try_for_each(|folder| std::fs::create_dir_all(folder).map_err(Error::io(folder)))?;
+        path.parent()
+            .iter()
+            .try_for_each(|folder| std::fs::create_dir_all(folder).map_err(Error::io(folder)))?;
         let mut connection = Connection::open(path).map_err(failed)?;
         // Another dair may be in the middle of storing a long text.
         connection.busy_timeout(Duration::from_secs(120))?;
         let state = |connection: &Connection| {
-            let query =
-                "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id";
-            connection.query_row(query, [], |row| <(usize, i32, usize)>::try_from(row)).map_err(failed)
+            let query = "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id";
+            connection
+                .query_row(query, [], |row| <(usize, i32, usize)>::try_from(row))
+                .map_err(failed)
         };
         let (version, application, tables) = state(&connection)?;
         if application != APPLICATION_ID && (tables > 0 || version > 0) {
@@ -88,27 +92,40 @@ impl Catalogue {
 
     /// The periods of the last study that ran here, or else the PLD papers'.
     pub fn scheme(&self) -> Result<Scheme> {
-        let stored =
-            self.connection.query_row("SELECT value FROM settings WHERE name = 'periods'", [], |row| from_json(row, 0));
+        let stored = self.connection.query_row(
+            "SELECT value FROM settings WHERE name = 'periods'",
+            [],
+            |row| from_json(row, 0),
+        );
         Ok(stored.optional()?.unwrap_or_default())
     }
 
     pub(crate) fn store_scheme(&mut self, scheme: &Scheme) -> Result<()> {
-        self.connection.execute("INSERT OR REPLACE INTO settings VALUES ('periods', ?)", [to_json(scheme)?])?;
+        self.connection.execute(
+            "INSERT OR REPLACE INTO settings VALUES ('periods', ?)",
+            [to_json(scheme)?],
+        )?;
         Ok(())
     }
 
     /// A transaction that takes the write lock at once, so that it can wait for another writer.
     fn write(&mut self) -> Result<Transaction<'_>> {
-        Ok(self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?)
+        Ok(self
+            .connection
+            .transaction_with_behavior(TransactionBehavior::Immediate)?)
     }
 }
 
 fn to_json(value: &impl serde::Serialize) -> rusqlite::Result<String> {
-    serde_json::to_string(value).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
+    serde_json::to_string(value)
+        .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
 }
 
-fn from_json<T: serde::de::DeserializeOwned>(row: &rusqlite::Row, column: usize) -> rusqlite::Result<T> {
-    serde_json::from_str(row.get_ref(column)?.as_str()?)
-        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, rusqlite::types::Type::Text, error.into()))
+fn from_json<T: serde::de::DeserializeOwned>(
+    row: &rusqlite::Row,
+    column: usize,
+) -> rusqlite::Result<T> {
+    serde_json::from_str(row.get_ref(column)?.as_str()?).map_err(|error| {
+        rusqlite::Error::FromSqlConversionFailure(column, rusqlite::types::Type::Text, error.into())
+    })
 }

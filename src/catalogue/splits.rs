@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Catalogue, Entry, from_json, to_json};
 use crate::Result;
-use crate::corpus::{Corpus, Group, Label, Part, Text};
 use crate::error::refuse;
-use crate::text::{sha256, without};
+use crate::model::corpus::{Corpus, Group, Label, Part, Text};
+use crate::model::text::{sha256, without};
 
 /// A choice of whole texts for each part of each group.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -73,7 +73,11 @@ pub struct Member {
 
 impl Split {
     fn labels(&self, entry: &Entry) -> String {
-        let values: Vec<Option<&str>> = self.fields.iter().map(|field| entry.metadata.get(field)).collect();
+        let values: Vec<Option<&str>> = self
+            .fields
+            .iter()
+            .map(|field| entry.metadata.get(field))
+            .collect();
         sha256(serde_json::json!(values).to_string())[..16].to_owned()
     }
 
@@ -99,7 +103,8 @@ impl Split {
 
     /// The entry of each member. Fails, naming them, if any have changed since the split was made.
     pub fn entries<'a>(&self, entries: &'a [Entry]) -> Result<Vec<&'a Entry>> {
-        let by_id: foldhash::HashMap<i64, &Entry> = entries.iter().map(|entry| (entry.id, entry)).collect();
+        let by_id: foldhash::HashMap<i64, &Entry> =
+            entries.iter().map(|entry| (entry.id, entry)).collect();
         let (mut found, mut changes) = (Vec::new(), Vec::new());
         for member in &self.members {
             match by_id.get(&member.text) {
@@ -114,8 +119,13 @@ impl Split {
             }
         }
         if !changes.is_empty() {
-            let more = if changes.len() > 5 { format!(", and {} more", changes.len() - 5) } else { String::new() };
+            let more = if changes.len() > 5 {
+                format!(", and {} more", changes.len() - 5)
+            } else {
+                String::new()
+            };
             refuse!(
+                NotFound,
                 "the split {0} is out of date: {1}{more}; make it again with `dair split {0}` or `dair run`",
                 self.name,
                 changes[..changes.len().min(5)].join(", ")
@@ -139,36 +149,68 @@ impl Catalogue {
     pub fn split(&self, name: &str) -> Result<Split> {
         let snapshot = self.connection.unchecked_transaction()?;
         let design: Option<Split> = snapshot
-            .query_row("SELECT design FROM splits WHERE name = ?", [name], |row| from_json(row, 0))
+            .query_row("SELECT design FROM splits WHERE name = ?", [name], |row| {
+                from_json(row, 0)
+            })
             .optional()?;
         let Some(design) = design else {
             let names = self.split_names()?.join(", ");
             refuse!(
+                NotFound,
                 "there is no split `{name}` (stored: {}); `dair split {name}` makes it",
                 if names.is_empty() { "none" } else { &names }
             );
         };
         let mut query = snapshot.prepare("SELECT text, name, grouping, part, words, hash, labels, omitted FROM members WHERE split = ? ORDER BY position")?;
         let members = query.query_map([name], |row| {
-            let (text, name, group, part, words, hash, labels): (_, _, usize, String, _, _, _) = row.try_into()?;
+            let (text, name, group, part, words, hash, labels): (_, _, usize, String, _, _, _) =
+                row.try_into()?;
             let part = Part::named(&part)
                 .filter(|_| group < design.groups.len())
                 .ok_or(rusqlite::Error::InvalidColumnName(part))?;
-            Ok(Member { text, name, group, part, words, hash, labels, omitted: from_json(row, 7)? })
+            Ok(Member {
+                text,
+                name,
+                group,
+                part,
+                words,
+                hash,
+                labels,
+                omitted: from_json(row, 7)?,
+            })
         });
         let members = members?.collect::<Result<_, _>>()?;
-        Ok(Split { name: name.to_owned(), members, ..design })
+        Ok(Split {
+            name: name.to_owned(),
+            members,
+            ..design
+        })
     }
 
     /// Stores a split in place of any other of its name.
     pub(crate) fn store_split(&mut self, split: &Split) -> Result<()> {
         let transaction = self.write()?;
         transaction.execute("DELETE FROM splits WHERE name = ?", [&split.name])?;
-        transaction.execute("INSERT INTO splits VALUES (?, ?)", [&split.name, &to_json(split)?])?;
-        for (position, Member { text, name, group, part, words, hash, labels, omitted }) in
-            split.members.iter().enumerate()
+        transaction.execute(
+            "INSERT INTO splits VALUES (?, ?)",
+            [&split.name, &to_json(split)?],
+        )?;
+        for (
+            position,
+            Member {
+                text,
+                name,
+                group,
+                part,
+                words,
+                hash,
+                labels,
+                omitted,
+            },
+        ) in split.members.iter().enumerate()
         {
-            let mut insert = transaction.prepare_cached("INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+            let mut insert = transaction
+                .prepare_cached("INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
             insert.execute(params![
                 split.name,
                 position,
@@ -188,12 +230,20 @@ impl Catalogue {
     /// The texts of a split, without the passages that it leaves out.
     pub fn corpus(&self, split: &Split) -> Result<Corpus> {
         let entries = self.entries()?;
-        let mut groups: Vec<Group> =
-            split.groups.iter().map(|label| Group { label: label.clone(), ..Group::default() }).collect();
+        let mut groups: Vec<Group> = split
+            .groups
+            .iter()
+            .map(|label| Group {
+                label: label.clone(),
+                ..Group::default()
+            })
+            .collect();
         for (member, entry) in split.members.iter().zip(split.entries(&entries)?) {
             let text = self.text(entry)?;
-            groups[member.group].parts[member.part as usize]
-                .push(Text { body: without(text.body, &member.omitted), ..text });
+            groups[member.group].parts[member.part].push(Text {
+                body: without(text.body, &member.omitted),
+                ..text
+            });
         }
         Ok(Corpus { groups })
     }

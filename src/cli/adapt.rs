@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{ArgGroup, Args};
 use dair::Progress;
-use dair::adapt::{self, Plan, Preset, Settings, Skipgram, Softmax, Task, Workshop};
-use dair::fetch::Network;
-use dair::report::adaptation::Adaptation;
-use dair::report::{self, Format, Table};
+use dair::adapt::{self, Plan, Preset, Runner, Settings, Skipgram, Softmax, Task};
+use dair::output::adaptation::Adaptation;
+use dair::output::{self, Format, Table};
+use dair::source::remote::Network;
 use dair::study::Study;
 
 use super::arguments::{Reading, load_rules, load_study};
@@ -91,8 +91,12 @@ struct Training {
 impl Adapt {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let console = context.console;
-        let plan = if self.job.is_some() || self.collect { Plan::stored(&self.out)? } else { self.plan(context)? };
-        let workshop = Workshop::new(&plan, &self.out);
+        let plan = if self.job.is_some() || self.collect {
+            Plan::stored(&self.out)?
+        } else {
+            self.plan(context)?
+        };
+        let workshop = Runner::new(&plan, &self.out);
         if let Some(number) = self.job {
             return Ok(workshop.run_job(number, console)?);
         }
@@ -102,9 +106,13 @@ impl Adapt {
             console.note(&workshop.estimate());
             return console.table(&list(&plan, &workshop));
         }
-        let results = if self.collect { workshop.collect()? } else { workshop.run(console)? };
+        let results = if self.collect {
+            workshop.collect()?
+        } else {
+            workshop.run(console)?
+        };
         let adaptation = Adaptation(&plan, &results);
-        report::write("adapt", &adaptation.files(), &self.out)?;
+        output::write("adapt", &adaptation.files(), &self.out)?;
         console.notes(adaptation.cut_short_note());
         context.point_to_report(&self.out);
         if console.format != Format::Table {
@@ -120,8 +128,14 @@ impl Adapt {
     fn plan(&self, context: &Context) -> Result<Plan> {
         let (training, preset) = (&self.training, Settings::new(self.training.preset));
         let settings = Settings {
-            tasks: if training.tasks.is_empty() { preset.tasks } else { training.tasks.clone() },
-            seeds: (0..training.seeds).map(|later| training.seed.wrapping_add(later.into())).collect(),
+            tasks: if training.tasks.is_empty() {
+                preset.tasks
+            } else {
+                training.tasks.clone()
+            },
+            seeds: (0..training.seeds)
+                .map(|later| training.seed.wrapping_add(later.into()))
+                .collect(),
             most_words: training.words.or(preset.most_words),
             skipgram: self.skipgram.clone(),
             hidden: training.hidden.or(preset.hidden),
@@ -132,31 +146,68 @@ impl Adapt {
         };
         settings.check().map_err(WrongCall::from)?;
         let rules = load_rules(training.rules.as_deref())?;
-        let new = |corpus, rules| Plan::new(corpus, rules, settings, training.allow_overlap, context.console);
-        let is_stored = |name: &&String| context.open().is_ok_and(|catalogue| catalogue.split(name).is_ok());
-        let mut plan = match self.name.as_ref().filter(|name| !is_stored(name) && Study::exists(name)) {
-            None => new(self.reading.corpus(context, self.name.as_deref(), self.dir.as_deref())?, rules)?,
+        let new = |corpus, rules| {
+            Plan::new(
+                corpus,
+                rules,
+                settings,
+                training.allow_overlap,
+                context.console,
+            )
+        };
+        let is_stored = |name: &&String| {
+            context
+                .open()
+                .is_ok_and(|catalogue| catalogue.split(name).is_ok())
+        };
+        let mut plan = match self
+            .name
+            .as_ref()
+            .filter(|name| !is_stored(name) && Study::exists(name))
+        {
+            None => new(
+                self.reading
+                    .corpus(context, self.name.as_deref(), self.dir.as_deref())?,
+                rules,
+            )?,
             Some(name) => {
                 let study = load_study(name, &self.network)?;
                 let catalogue = context.catalogue_in(&self.out);
-                let mut plan = new(study.corpus(&catalogue, context.console)?, rules.or(study.measure.rules))?;
+                let mut plan = new(
+                    study.corpus(&catalogue, context.console)?,
+                    rules.or(study.measure.rules),
+                )?;
                 plan.title = study.title;
-                plan.notes.extend(Some(study.note).filter(|note| !note.is_empty()));
+                plan.notes
+                    .extend(Some(study.note).filter(|note| !note.is_empty()));
                 plan
             }
         };
-        training.vectors.iter().try_for_each(|path| plan.start_from(path))?;
+        training
+            .vectors
+            .iter()
+            .try_for_each(|path| plan.start_from(path))?;
         Ok(plan)
     }
 }
 
-fn list(plan: &Plan, workshop: &Workshop) -> Table {
+fn list(plan: &Plan, workshop: &Runner) -> Table {
     let mut table = Table::new(["job", "kind", "state", "memory_mb", "work", "file"]);
     for ((number, job), bytes) in (1usize..).zip(plan.jobs()).zip(workshop.memory()) {
         table.push([
             number.into(),
-            if job.is_embedding() { "embeddings" } else { "model" }.into(),
-            if workshop.is_done(&job) { "done" } else { "due" }.into(),
+            if job.is_embedding() {
+                "embeddings"
+            } else {
+                "model"
+            }
+            .into(),
+            if workshop.is_done(&job) {
+                "done"
+            } else {
+                "due"
+            }
+            .into(),
             bytes.div_ceil(1 << 20).into(),
             plan.describe(&job).into(),
             workshop.path(&job).display().to_string().into(),
@@ -191,7 +242,15 @@ impl Embed {
         let (rules, console) = (load_rules(self.rules.as_deref())?, context.console);
         let texts = self.reading.texts(context, &self.paths)?;
         console.print(
-            &adapt::embed(texts, rules.as_ref(), &self.skipgram, self.vectors.as_deref(), self.seed, console)?.render(),
+            &adapt::embed(
+                texts,
+                rules.as_ref(),
+                &self.skipgram,
+                self.vectors.as_deref(),
+                self.seed,
+                console,
+            )?
+            .render(),
         )
     }
 }

@@ -1,20 +1,36 @@
 //! Arguments that several commands share.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use anyhow::Result;
 use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use dair::catalogue::{Catalogue, Entry};
-use dair::corpus::{Corpus, Text};
-use dair::extract::Options;
-use dair::fetch::Network;
-use dair::metadata::{Basis, Filter, Metadata, Scheme};
+use dair::distance::Measure;
+use dair::extract::ReadOptions;
+use dair::model::corpus::{Corpus, Text};
+use dair::model::metadata::{Basis, Filter, Metadata, Scheme};
+use dair::model::text::{Encoding, encoding_named};
 use dair::ngram::{Method, Settings};
 use dair::rules::Rules;
-use dair::study::{Measure, Study};
-use dair::text::{Encoding, encoding_named};
+use dair::source::remote::Network;
+use dair::study::Study;
+use strum::{EnumMessage, VariantArray};
 
 use super::{Context, WrongCall};
+
+/// Parses one of the library's choices by name, with its documentation as the help.
+pub fn choice<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + EnumMessage + FromStr<Err = strum::ParseError> + Copy + Send + Sync,
+    &'static str: From<T>,
+{
+    let value =
+        |&variant: &T| PossibleValue::new(<&str>::from(variant)).help(variant.get_documentation());
+    PossibleValuesParser::new(T::VARIANTS.iter().map(value))
+        .try_map(|name| name.to_lowercase().parse::<T>())
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
@@ -37,28 +53,48 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn options(&self) -> Options {
-        Options {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
             raw: self.raw,
             encoding: self.encoding,
             regularised: self.regularised,
             no_stage: self.no_stage,
             language: self.language.clone(),
+            format: None,
         }
     }
 
     /// The texts in some files, folders and zips.
     pub fn texts(&self, context: &Context, paths: &[PathBuf]) -> Result<Vec<Text>> {
-        let read = paths.iter().map(|path| dair::files::read_texts(path, &self.options(), context.console));
-        Ok(read.collect::<dair::Result<Vec<_>>>()?.into_iter().flatten().collect())
+        let read = paths
+            .iter()
+            .map(|path| dair::source::files::read_texts(path, &self.options(), context.console));
+        Ok(read
+            .collect::<dair::Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect())
     }
 
     /// A stored split, or else a split folder.
-    pub fn corpus(&self, context: &Context, name: Option<&str>, folder: Option<&Path>) -> Result<Corpus> {
+    pub fn corpus(
+        &self,
+        context: &Context,
+        name: Option<&str>,
+        folder: Option<&Path>,
+    ) -> Result<Corpus> {
         if let Some(folder) = folder {
-            return Ok(dair::files::read_split(folder, &self.options(), context.console)?);
+            return Ok(dair::source::files::read_split(
+                folder,
+                &self.options(),
+                context.console,
+            )?);
         }
-        if (Options { language: None, ..self.options() }) != Options::default() {
+        if (ReadOptions {
+            language: None,
+            ..self.options()
+        }) != ReadOptions::default()
+        {
             return Err(WrongCall(
                 "catalogued texts were read when they were added; give --raw and the like to `dair add`, or use --dir"
                     .to_owned(),
@@ -75,7 +111,9 @@ impl Reading {
         let name = match (name, &names[..]) {
             (Some(name), _) => name,
             (None, [only]) => only,
-            (None, []) => anyhow::bail!("the catalogue has no split; `dair split` or `dair run` makes one"),
+            (None, []) => {
+                anyhow::bail!("the catalogue has no split; `dair split` or `dair run` makes one")
+            }
             (None, _) => anyhow::bail!(WrongCall(format!("say which split: {}", names.join(", ")))),
         };
         Ok(self.with_language(catalogue.corpus(&catalogue.split(name)?)?)?)
@@ -83,11 +121,15 @@ impl Reading {
 
     /// Gives --language to the catalogued texts that have none of their own.
     pub fn with_language(&self, mut corpus: Corpus) -> dair::Result<Corpus> {
-        let texts = corpus.groups.iter_mut().flat_map(|group| group.parts.iter_mut().flatten());
+        let texts = corpus
+            .groups
+            .iter_mut()
+            .flat_map(|group| group.parts.iter_mut().flatten());
         for text in texts.filter(|text| text.metadata.get("language").is_none()) {
-            self.language
-                .iter()
-                .try_for_each(|language| text.metadata.set("language", language, Basis::Correction, "--language"))?;
+            self.language.iter().try_for_each(|language| {
+                text.metadata
+                    .set("language", language, Basis::Correction, "--language")
+            })?;
         }
         Ok(corpus)
     }
@@ -97,7 +139,7 @@ impl Reading {
 #[command(next_help_heading = "Measuring")]
 pub struct Measuring {
     /// How counts become probabilities
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_parser = choice::<Method>(), default_value_t, ignore_case = true)]
     method: Method,
     /// The n of the character n-grams, from 1 to 12 [default: 7]
     #[arg(long, value_name = "N")]
@@ -113,15 +155,23 @@ pub struct Measuring {
 impl Measuring {
     /// With rules, only their spelling is measured.
     pub fn measure(&self, allow_overlap: bool) -> Result<Measure> {
-        let settings = Settings::new(self.method, self.order, self.weights.clone()).map_err(WrongCall::from)?;
-        Ok(Measure { settings, rules: load_rules(self.rules.as_deref())?, only_transcribed: true, allow_overlap })
+        let settings = Settings::new(self.method, self.order, self.weights.clone())
+            .map_err(WrongCall::from)?;
+        Ok(Measure {
+            settings,
+            rules: load_rules(self.rules.as_deref())?,
+            only_transcribed: true,
+            allow_overlap,
+        })
     }
 }
 
 /// The command line's settings for the network beat the study's own.
 pub fn load_study(name: &str, given: &Network) -> Result<Study> {
     let mut study = Study::load(name)?;
-    let Network { contact, mirror, .. } = study.network;
+    let Network {
+        contact, mirror, ..
+    } = study.network;
     study.network = Network {
         contact: given.contact.clone().or(contact),
         mirror: given.mirror.clone().or(mirror),
@@ -131,7 +181,9 @@ pub fn load_study(name: &str, given: &Network) -> Result<Study> {
 }
 
 pub fn load_rules(names: Option<&str>) -> Result<Option<Rules>> {
-    Ok(names.map(|names| Rules::load(names, Path::new(""))).transpose()?)
+    Ok(names
+        .map(|names| Rules::load(names, Path::new("")))
+        .transpose()?)
 }
 
 #[derive(Args)]
@@ -148,7 +200,10 @@ impl Periods {
     pub fn scheme(&self, catalogue: Option<&Catalogue>) -> Result<Scheme> {
         let scheme = match &self.periods {
             Some(name) => Scheme::load(name, Path::new(""))?,
-            None => catalogue.map(Catalogue::scheme).transpose()?.unwrap_or_default(),
+            None => catalogue
+                .map(Catalogue::scheme)
+                .transpose()?
+                .unwrap_or_default(),
         };
         Ok(match &self.date_by {
             Some(field) => scheme.dated_by(field),
@@ -170,12 +225,16 @@ impl Selection {
     /// The catalogued texts that pass the filters and, if any are `named`, are among those.
     pub fn select(&self, catalogue: &Catalogue, named: &[String]) -> Result<(Vec<Entry>, Scheme)> {
         let (mut entries, scheme) = (catalogue.entries()?, self.periods.scheme(Some(catalogue))?);
-        self.filters.iter().try_for_each(|filter| Entry::check_field(&entries, filter.field()))?;
+        self.filters
+            .iter()
+            .try_for_each(|filter| Entry::check_field(&entries, filter.field()))?;
         let ids = named
             .iter()
             .map(|name| Ok(Entry::find(&entries, name)?.id))
             .collect::<Result<std::collections::BTreeSet<_>>>()?;
-        entries.retain(|entry| (named.is_empty() || ids.contains(&entry.id)) && entry.passes(&self.filters, &scheme));
+        entries.retain(|entry| {
+            (named.is_empty() || ids.contains(&entry.id)) && entry.passes(&self.filters, &scheme)
+        });
         Ok((entries, scheme))
     }
 }
@@ -184,9 +243,9 @@ impl Selection {
 pub fn assignments(pairs: &[String], basis: Basis, evidence: &str) -> Result<Metadata, WrongCall> {
     let mut metadata = Metadata::default();
     for pair in pairs {
-        let (field, value) = pair
-            .split_once('=')
-            .ok_or_else(|| WrongCall(format!("`{pair}` should be FIELD=VALUE, such as year=1850")))?;
+        let (field, value) = pair.split_once('=').ok_or_else(|| {
+            WrongCall(format!("`{pair}` should be FIELD=VALUE, such as year=1850"))
+        })?;
         metadata.set(field, value, basis, evidence)?;
     }
     Ok(metadata)

@@ -7,12 +7,13 @@ use clap::Args;
 use dair::Progress;
 use dair::catalogue::{Catalogue, Entry};
 use dair::extract::Extracted;
-use dair::files;
 use dair::import::{self, Import};
-use dair::metadata::{Basis, FIELDS, Metadata, field_name, table};
-use dair::report::{self, Format, Table};
-use dair::study::Audit;
-use dair::text::{count_words, counted, thousands};
+use dair::model::metadata::{Basis, FIELDS, Metadata, field_name};
+use dair::model::text::{count_words, counted, thousands};
+use dair::output::{self, Format, Table};
+use dair::screen::Audit;
+use dair::source::files;
+use dair::source::table;
 use serde_json::{Value, json};
 
 use super::arguments::{Periods, Reading, Selection, assignments};
@@ -36,7 +37,11 @@ impl Describing {
     pub fn import(&self) -> Result<Import> {
         Ok(Import {
             set: assignments(&self.set, Basis::User, "--set")?,
-            table: self.metadata.as_ref().map(|name| table::Table::load(name, Path::new(""), &[])).transpose()?,
+            table: self
+                .metadata
+                .as_ref()
+                .map(|name| table::Table::load(name, Path::new(""), &[]))
+                .transpose()?,
             folders: self.folders.iter().map(|field| field_name(field)).collect(),
             ..Import::default()
         })
@@ -59,14 +64,28 @@ pub struct Add {
 
 impl Add {
     pub(super) fn run(mut self, context: &Context) -> Result<()> {
-        self.describing.set.extend(self.reading.language.iter().map(|language| format!("language={language}")));
-        let import = Import { options: self.reading.options(), join: self.join, ..self.describing.import()? };
+        self.describing.set.extend(
+            self.reading
+                .language
+                .iter()
+                .map(|language| format!("language={language}")),
+        );
+        let import = Import {
+            options: self.reading.options(),
+            join: self.join,
+            ..self.describing.import()?
+        };
         let mut catalogue = Catalogue::create(&context.catalogue_path())?;
-        context.imported(&import.run(
-            &mut catalogue,
-            self.paths.iter().flat_map(|path| files::list(path)).collect(),
-            context.console,
-        )?);
+        context.imported(
+            &import.run(
+                &mut catalogue,
+                self.paths
+                    .iter()
+                    .flat_map(|path| files::list(path))
+                    .collect(),
+                context.console,
+            )?,
+        );
         Ok(())
     }
 }
@@ -80,7 +99,11 @@ pub struct List {
 impl List {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let (entries, scheme) = self.selection.select(&context.open()?, &[])?;
-        context.console.table(&report::corpus::listing(&entries, &scheme, context.console.format == Format::Table))?;
+        context.console.table(&output::corpus::listing(
+            &entries,
+            &scheme,
+            context.console.format == Format::Table,
+        ))?;
         context.console.note(&format!(
             "{}, {} words",
             counted(entries.len(), "text"),
@@ -112,16 +135,26 @@ impl Show {
             return console.print(&body);
         }
         let audit = Audit::of(&mut catalogue, entries, console)?;
-        let at = audit.entries.iter().position(|audited| audited.id == entry.id).unwrap_or_default();
-        let fields = report::corpus::fields(&entry, &scheme);
-        let findings = report::corpus::findings(&audit, &scheme, &|other| other.id == entry.id);
-        let passages = report::corpus::passages(&audit.findings[at].foreign, &body);
+        let at = audit
+            .entries
+            .iter()
+            .position(|audited| audited.id == entry.id)
+            .unwrap_or_default();
+        let fields = output::corpus::fields(&entry, &scheme);
+        let findings = output::corpus::findings(&audit, &scheme, &|other| other.id == entry.id);
+        let passages = output::corpus::passages(&audit.findings[at].foreign, &body);
         match console.format {
             Format::Json => {
                 let mut object = described(&entry.metadata);
                 let own = json!({ "id": entry.id, "file": entry.name, "origin": entry.origin, "words": entry.words, "period": entry.field("period", &scheme) });
-                let found = json!({ "findings": findings.json(), "foreign_passages": passages.json() });
-                object.extend([own, found].into_iter().filter_map(|value| value.as_object().cloned()).flatten());
+                let found =
+                    json!({ "findings": findings.json(), "foreign_passages": passages.json() });
+                object.extend(
+                    [own, found]
+                        .into_iter()
+                        .filter_map(|value| value.as_object().cloned())
+                        .flatten(),
+                );
                 console.print(&format!("{:#}\n", Value::Object(object)))
             }
             Format::Csv => console.table(&fields),
@@ -137,10 +170,15 @@ fn described(metadata: &Metadata) -> serde_json::Map<String, Value> {
         .filter(|field| !["period", "use", "foreign"].contains(field))
         .chain(metadata.iter().map(|(field, _)| field));
     let value = |field: &str| match metadata.get(field) {
-        Some(year) if field.ends_with("year") => year.parse::<i32>().map_or(year.into(), Value::from),
+        Some(year) if field.ends_with("year") => {
+            year.parse::<i32>().map_or(year.into(), Value::from)
+        }
         other => other.into(),
     };
-    fields.map(|field| (field.to_owned(), value(field))).chain([("evidence".to_owned(), json!(metadata))]).collect()
+    fields
+        .map(|field| (field.to_owned(), value(field)))
+        .chain([("evidence".to_owned(), json!(metadata))])
+        .collect()
 }
 
 #[derive(Args)]
@@ -160,31 +198,51 @@ pub struct Set {
 
 impl Set {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (pairs, named): (Vec<String>, Vec<String>) =
-            self.arguments.into_iter().partition(|argument| argument.contains('='));
+        let (pairs, named): (Vec<String>, Vec<String>) = self
+            .arguments
+            .into_iter()
+            .partition(|argument| argument.contains('='));
         let changes = assignments(&pairs, Basis::Correction, "dair set")?;
         if self.from.is_none()
-            && ((named.is_empty() && self.selection.filters.is_empty()) || (pairs.is_empty() && self.revert.is_empty()))
+            && ((named.is_empty() && self.selection.filters.is_empty())
+                || (pairs.is_empty() && self.revert.is_empty()))
         {
             bail!(WrongCall(
-                "name the texts or give --where, and say what to set, as in: dair set 12 year=1843".to_owned()
+                "name the texts or give --where, and say what to set, as in: dair set 12 year=1843"
+                    .to_owned()
             ));
         }
         let mut catalogue = context.open()?;
         let (entries, scheme) = self.selection.select(&catalogue, &named)?;
         let corrections = match self.from {
-            Some(name) => {
-                import::corrections(&table::Table::load(&name, Path::new(""), &["id", "name"])?, &entries, &scheme)
-                    .or_else(|faults| {
-                        faults.iter().for_each(|fault| context.console.fault(fault));
-                        bail!("nothing was changed; mend the table and try again")
-                    })?
+            Some(name) => import::corrections(
+                &table::Table::load(&name, Path::new(""), &["id", "name"])?,
+                &entries,
+                &scheme,
+            )
+            .or_else(|faults| {
+                faults.iter().for_each(|fault| context.console.fault(fault));
+                bail!("nothing was changed; mend the table and try again")
+            })?,
+            None if entries.is_empty() => {
+                bail!("no text passes the filters, so nothing was changed")
             }
-            None if entries.is_empty() => bail!("no text passes the filters, so nothing was changed"),
-            None => entries.iter().map(|entry| (entry.id, changes.clone())).collect(),
+            None => entries
+                .iter()
+                .map(|entry| (entry.id, changes.clone()))
+                .collect(),
         };
-        catalogue.correct(&corrections, &self.revert.iter().map(|field| field_name(field)).collect::<Vec<_>>())?;
-        context.console.note(&format!("{} changed", counted(corrections.len(), "text")));
+        catalogue.correct(
+            &corrections,
+            &self
+                .revert
+                .iter()
+                .map(|field| field_name(field))
+                .collect::<Vec<_>>(),
+        )?;
+        context
+            .console
+            .note(&format!("{} changed", counted(corrections.len(), "text")));
         Ok(())
     }
 }
@@ -201,12 +259,21 @@ pub struct Remove {
 impl Remove {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let mut catalogue = context.open()?;
-        let ids: Vec<i64> = self.selection.select(&catalogue, &self.names)?.0.iter().map(|entry| entry.id).collect();
+        let ids: Vec<i64> = self
+            .selection
+            .select(&catalogue, &self.names)?
+            .0
+            .iter()
+            .map(|entry| entry.id)
+            .collect();
         if ids.is_empty() {
             bail!("no text passes the filters, so nothing was removed");
         }
         catalogue.remove(&ids)?;
-        context.console.note(&format!("{} removed; the files themselves are untouched", counted(ids.len(), "text")));
+        context.console.note(&format!(
+            "{} removed; the files themselves are untouched",
+            counted(ids.len(), "text")
+        ));
         Ok(())
     }
 }
@@ -231,28 +298,60 @@ impl Extract {
             listed.extend(
                 file.inspect_err(|fault| console.fault(fault))
                     .ok()
-                    .filter(|file| !file.is_table() || self.paths.contains(&file.shown.clone().into())),
+                    .filter(|file| {
+                        !file.is_table() || self.paths.contains(&file.shown.clone().into())
+                    }),
             );
         }
-        let listed = if self.join { files::join_pages(listed) } else { listed };
-        let fields = ["title", "author", "year", "edition_year", "language", "genre"];
-        let (mut objects, mut table) =
-            (Vec::new(), Table::new(["file"].into_iter().chain(fields).chain(["words", "text"])));
+        let listed = if self.join {
+            files::join_pages(listed)
+        } else {
+            listed
+        };
+        let fields = [
+            "title",
+            "author",
+            "year",
+            "edition_year",
+            "language",
+            "genre",
+        ];
+        let (mut objects, mut table) = (
+            Vec::new(),
+            Table::new(["file"].into_iter().chain(fields).chain(["words", "text"])),
+        );
         for batch in listed.chunks(4 * rayon::current_num_threads()) {
             use rayon::prelude::*;
-            for (file, texts) in
-                batch.iter().zip(batch.par_iter().map(|file| file.extract(&options)).collect::<Vec<_>>())
-            {
-                for Extracted { text, metadata, format, warnings } in
-                    texts.inspect_err(|fault| console.fault(fault)).unwrap_or_default()
+            for (file, texts) in batch.iter().zip(
+                batch
+                    .par_iter()
+                    .map(|file| file.extract(&options))
+                    .collect::<Vec<_>>(),
+            ) {
+                for Extracted {
+                    text,
+                    metadata,
+                    format,
+                    warnings,
+                    ..
+                } in texts
+                    .inspect_err(|fault| console.fault(fault))
+                    .unwrap_or_default()
                 {
-                    console.notes(warnings.iter().map(|warning| format!("{}: {warning}", file.shown)));
+                    console.notes(
+                        warnings
+                            .iter()
+                            .map(|warning| format!("{}: {warning}", file.shown)),
+                    );
                     match console.format {
                         Format::Table => console.print(&text)?,
                         Format::Json => {
                             let mut object = Value::Object(described(&metadata));
-                            (object["file"], object["format"], object["words"]) =
-                                (file.shown.as_str().into(), format.into(), count_words(&text).into());
+                            (object["file"], object["format"], object["words"]) = (
+                                file.shown.as_str().into(),
+                                format.into(),
+                                count_words(&text).into(),
+                            );
                             (object["warnings"], object["text"]) = (warnings.into(), text.into());
                             objects.push(object);
                         }

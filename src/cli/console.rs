@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use dair::Progress;
-use dair::report::{Format, Table};
+use dair::output::{Format, Table};
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub struct Console {
@@ -19,9 +19,19 @@ pub struct Console {
 
 impl Console {
     pub fn new(format: Format, quiet: bool) -> Self {
-        let style = ProgressStyle::with_template("{msg:22} {wide_bar} {percent:>3}%").expect("the template is valid");
-        let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::no_length().with_style(style) };
-        Self { format, quiet, bar, failed: AtomicBool::new(false) }
+        let style = ProgressStyle::with_template("{msg:22} {wide_bar} {percent:>3}%")
+            .expect("the template is valid");
+        let bar = if quiet {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::no_length().with_style(style)
+        };
+        Self {
+            format,
+            quiet,
+            bar,
+            failed: AtomicBool::new(false),
+        }
     }
 
     pub fn print(&self, text: &str) -> anyhow::Result<()> {
@@ -36,7 +46,10 @@ impl Console {
 
     /// Those that have rows, with empty lines between them.
     pub fn tables<'a>(&self, tables: impl IntoIterator<Item = &'a Table>) -> anyhow::Result<()> {
-        let rendered = tables.into_iter().filter(|table| !table.is_empty()).map(|table| table.render(self.format));
+        let rendered = tables
+            .into_iter()
+            .filter(|table| !table.is_empty())
+            .map(|table| table.render(self.format));
         self.print(&rendered.collect::<Vec<_>>().join("\n"))
     }
 
@@ -53,11 +66,16 @@ impl Console {
     fn tell(&self, kind: &str, message: &str) {
         // Messages quote users' files, whose control characters could command the terminal.
         let message = message.replace(|c: char| c.is_control() && c != '\n', " ");
-        self.bar.suspend(|| drop(writeln!(std::io::stderr(), "{kind}: {message}")));
+        self.bar
+            .suspend(|| drop(writeln!(std::io::stderr(), "{kind}: {message}")));
     }
 
     pub fn status(&self) -> ExitCode {
-        if self.failed.load(Ordering::Relaxed) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+        if self.failed.load(Ordering::Relaxed) {
+            ExitCode::FAILURE
+        } else {
+            ExitCode::SUCCESS
+        }
     }
 }
 
@@ -70,6 +88,10 @@ impl Progress for Console {
 
     fn advance(&self, steps: u64) {
         self.bar.inc(steps);
+    }
+
+    fn warn(&self, message: &str) {
+        self.tell("warning", message);
     }
 
     fn note(&self, message: &str) {

@@ -4,9 +4,9 @@ use anyhow::Result;
 use clap::Args;
 use dair::Progress;
 use dair::catalogue::Catalogue;
-use dair::fetch::{Fetcher, Network, Query, Source};
-use dair::report::{Format, Table};
-use dair::text::{counted, excerpt};
+use dair::model::text::{counted, excerpt};
+use dair::output::{Format, Table};
+use dair::source::remote::{Fetcher, Network, Query, Source};
 
 use super::Context;
 use super::arguments::Periods;
@@ -29,7 +29,10 @@ pub struct Find {
 
 impl Find {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (catalogue, console) = (Catalogue::create(&context.catalogue_path())?, context.console);
+        let (catalogue, console) = (
+            Catalogue::create(&context.catalogue_path())?,
+            context.console,
+        );
         let scheme = self.periods.scheme(Some(&catalogue))?;
         let found = Fetcher::new(&self.network, &catalogue, &scheme, console)?.find(
             self.source,
@@ -38,10 +41,21 @@ impl Find {
         )?;
         let fields = ["title", "author", "language", "year", "genre"];
         let mut table = Table::new(["id"].into_iter().chain(fields).chain(["likely_period"]));
-        let shown = |value: &str| if console.format == Format::Table { excerpt(value, 44) } else { value.to_owned() };
+        let shown = |value: &str| {
+            if console.format == Format::Table {
+                excerpt(value, 44)
+            } else {
+                value.to_owned()
+            }
+        };
         for found in &found {
             let values = fields.map(|field| found.metadata.get(field).map(shown).into());
-            table.push([found.id.as_str().into()].into_iter().chain(values).chain([found.period.clone().into()]));
+            table.push(
+                [found.id.as_str().into()]
+                    .into_iter()
+                    .chain(values)
+                    .chain([found.period.clone().into()]),
+            );
         }
         console.table(&table)?;
         console.note(&counted(found.len(), "result"));

@@ -5,18 +5,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Args;
 use dair::Progress;
-use dair::corpus::{Corpus, Group, Label};
 use dair::distance;
-use dair::files::read_texts;
-use dair::report::{Cell, Format, Table, distances};
+use dair::distance::Measure;
+use dair::model::corpus::{ByPart, Corpus, Group, Label};
+use dair::output::{Cell, Format, Table, distances};
 use dair::rules::Rules;
-use dair::study::{Design, Measure};
+use dair::source::files::read_texts;
+use dair::split::{Design, Overlap};
 
 use super::arguments::{Measuring, Reading, SplitOrFolder};
 use super::{Context, WrongCall};
 
 /// With more groups than this, a row for each pair would drown the matrix.
-const MOST_GROUPS_IN_FULL: usize = 12;
+const MAX_GROUPS_IN_FULL: usize = 12;
 
 #[derive(Args)]
 pub struct Distance {
@@ -40,15 +41,27 @@ pub struct Distance {
 impl Distance {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let (measure, console) = (
-            Measure { only_transcribed: !self.cross_lingual, ..self.measuring.measure(self.allow_overlap)? },
+            Measure {
+                only_transcribed: !self.cross_lingual,
+                ..self.measuring.measure(self.allow_overlap)?
+            },
             context.console,
         );
-        let mut measured = measure
-            .run(&self.reading.corpus(context, self.texts.name.as_deref(), self.texts.dir.as_deref())?, console)?;
+        let mut measured = measure.run(
+            &self.reading.corpus(
+                context,
+                self.texts.name.as_deref(),
+                self.texts.dir.as_deref(),
+            )?,
+            console,
+        )?;
         if let Some((repeats, name)) = self.repeats.zip(self.texts.name) {
             let mut catalogue = context.open()?;
             let split = catalogue.split(&name)?;
-            let again = |repeat| self.reading.with_language(Design::again(&mut catalogue, &split, repeat, console)?);
+            let again = |repeat| {
+                self.reading
+                    .with_language(Design::again(&mut catalogue, &split, repeat, console)?)
+            };
             measure.repeat(&mut measured, repeats, again, &())?;
         }
         let matrix = &measured.spellings[0].matrix;
@@ -60,11 +73,22 @@ impl Distance {
                 )
             }
             _ if self.cross_lingual => console.table(&distances::cross_lingual(&measured)),
-            Format::Csv | Format::Json => console.table(&distances::directions(matrix, &measured.overlap)),
+            Format::Csv | Format::Json => {
+                console.table(&distances::directions(matrix, &measured.overlap))
+            }
             Format::Table => {
-                let pairs = (matrix.labels.len() <= MOST_GROUPS_IN_FULL).then(|| distances::pairs(matrix));
-                console.notes(pairs.is_none().then(|| "--format csv gives every pair with its interval".to_owned()));
-                console.tables([distances::matrix(matrix), distances::groups(matrix)].iter().chain(&pairs))
+                let pairs =
+                    (matrix.labels.len() <= MAX_GROUPS_IN_FULL).then(|| distances::pairs(matrix));
+                console.notes(
+                    pairs
+                        .is_none()
+                        .then(|| "--format csv gives every pair with its interval".to_owned()),
+                );
+                console.tables(
+                    [distances::matrix(matrix), distances::groups(matrix)]
+                        .iter()
+                        .chain(&pairs),
+                )
             }
             Format::Latex | Format::Html => console.table(&distances::matrix(matrix)),
         }
@@ -93,30 +117,43 @@ pub struct Explain {
 
 impl Explain {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (mut measure, console) =
-            (Measure { only_transcribed: false, ..self.measuring.measure(self.allow_overlap)? }, context.console);
+        let (mut measure, console) = (
+            Measure {
+                only_transcribed: false,
+                ..self.measuring.measure(self.allow_overlap)?
+            },
+            context.console,
+        );
         let (split, names) = self.names.split_at(self.names.len() - 2);
         if self.dir.is_some() && !split.is_empty() {
             bail!(WrongCall("with --dir, name only the two groups".to_owned()));
         }
         let corpus = self
             .reading
-            .corpus(context, split.first().map(String::as_str), self.dir.as_deref())?
+            .corpus(
+                context,
+                split.first().map(String::as_str),
+                self.dir.as_deref(),
+            )?
             .pair([&names[0], &names[1]])?;
         if measure.rules.is_none() {
             let common = Rules::load("common", Path::new(""))?;
             let suits = |group: &Group| {
                 common
-                    .guess_language(&group.parts.iter().flatten().map(|text| &*text.body).collect::<Vec<_>>())
+                    .guess_language(
+                        &group
+                            .parts
+                            .iter()
+                            .flatten()
+                            .map(|text| &*text.body)
+                            .collect::<Vec<_>>(),
+                    )
                     .is_some()
             };
             measure.rules = corpus.groups.iter().all(suits).then_some(common);
-            console.notes(
-                measure
-                    .rules
-                    .is_none()
-                    .then(|| "give --rules to see how much of the distance transcription removes".to_owned()),
-            );
+            console.notes(measure.rules.is_none().then(|| {
+                "give --rules to see how much of the distance transcription removes".to_owned()
+            }));
         }
         let measured = measure.run(&corpus, console)?;
         let directions = distance::explain(&corpus, [0, 1], &measure.settings, self.top, console)?;
@@ -127,10 +164,18 @@ impl Explain {
         }
         console.print(&format!("{}\n", summary.replace(". ", ".\n")))?;
         for one in &directions {
-            console.print(&format!("\nWhat in {} surprises the model of {}\n\n", one.test, one.train))?;
-            let kinds = [(&one.words, "word"), (&one.ngrams, "ngram"), (&one.texts, "text")];
-            console
-                .tables(&kinds.map(|(carriers, kind)| distances::carriers(carriers, kind).without_empty_columns()))?;
+            console.print(&format!(
+                "\nWhat in {} surprises the model of {}\n\n",
+                one.test, one.train
+            ))?;
+            let kinds = [
+                (&one.words, "word"),
+                (&one.ngrams, "ngram"),
+                (&one.texts, "text"),
+            ];
+            console.tables(&kinds.map(|(contributions, kind)| {
+                distances::contributions(contributions, kind).without_empty_columns()
+            }))?;
         }
         Ok(())
     }
@@ -161,12 +206,20 @@ impl Date {
             Some(_) => self.reading.corpus(context, None, self.dir.as_deref())?,
             None => self.reading.stored(context, self.split.as_deref())?,
         };
-        corpus
-            .groups
-            .iter_mut()
-            .for_each(|group| group.parts = [std::mem::take(&mut group.parts[0]), Vec::new(), Vec::new()]);
-        corpus.groups.push(Group { label: Label::named("undated"), parts: [Vec::new(), Vec::new(), texts] });
-        let overlap = distance::Overlap::of(&corpus, console);
+        corpus.groups.iter_mut().for_each(|group| {
+            group.parts = ByPart {
+                train: std::mem::take(&mut group.parts.train),
+                ..ByPart::default()
+            }
+        });
+        corpus.groups.push(Group {
+            label: Label::named("undated"),
+            parts: ByPart {
+                test: texts,
+                ..ByPart::default()
+            },
+        });
+        let overlap = Overlap::of(&corpus, console)?;
         if !overlap.excessive().is_empty() {
             console.note(&format!(
                 "a model that has seen a text ranks first whatever its date:{}",
@@ -176,15 +229,27 @@ impl Date {
         if let Some(rules) = &measure.rules {
             corpus = rules.apply_to(&corpus, console)?;
         }
-        let [.., texts] = corpus.groups.pop().unwrap_or_default().parts;
+        let texts = corpus.groups.pop().unwrap_or_default().parts.test;
         let mut table = Table::new(["file", "rank", "group", "perplexity", "percent_above_best"]);
-        for (text, ranking) in texts.iter().zip(distance::rank_groups(&corpus, &texts, &measure.settings, console)?) {
+        for (text, ranking) in texts.iter().zip(distance::rank_groups(
+            &corpus,
+            &texts,
+            &measure.settings,
+            console,
+        )?) {
             for (rank, &(group, perplexity)) in (1usize..).zip(&ranking) {
-                let figures = [Cell::Number(perplexity, 3), Cell::Number(100.0 * (perplexity / ranking[0].1 - 1.0), 1)];
+                let figures = [
+                    Cell::Number(perplexity, 3),
+                    Cell::Number(100.0 * (perplexity / ranking[0].1 - 1.0), 1),
+                ];
                 table.push(
-                    [text.name.as_str().into(), rank.into(), corpus.groups[group].label.name.as_str().into()]
-                        .into_iter()
-                        .chain(figures),
+                    [
+                        text.name.as_str().into(),
+                        rank.into(),
+                        corpus.groups[group].label.name.as_str().into(),
+                    ]
+                    .into_iter()
+                    .chain(figures),
                 );
             }
         }
@@ -210,13 +275,30 @@ impl Perplexity {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         // The user has named both sides, and may well mean them to be the same.
         let (measure, console) = (self.measuring.measure(true)?, context.console);
-        let [train, test] = [&self.train, &self.test].map(|path| read_texts(path, &self.reading.options(), console));
-        let corpus = Corpus { groups: vec![Group { label: Label::named("set"), parts: [train?, Vec::new(), test?] }] };
+        let [train, test] = [&self.train, &self.test]
+            .map(|path| read_texts(path, &self.reading.options(), console));
+        let corpus = Corpus {
+            groups: vec![Group {
+                label: Label::named("set"),
+                parts: ByPart {
+                    train: train?,
+                    valid: Vec::new(),
+                    test: test?,
+                },
+            }],
+        };
         let measured = measure.run(&corpus, console)?;
         let matrix = &measured.spellings[0].matrix;
         let score = matrix.score(0, 0);
-        let mut table =
-            Table::new(["train", "test", "perplexity", "train_symbols", "test_symbols", "unseen_symbols", "overlap"]);
+        let mut table = Table::new([
+            "train",
+            "test",
+            "perplexity",
+            "train_symbols",
+            "test_symbols",
+            "unseen_symbols",
+            "overlap",
+        ]);
         let paths = [self.train, self.test].map(|path| Cell::from(path.display().to_string()));
         let counts = [matrix.trained_on(0), score.symbols, score.unseen].map(Cell::from);
         table.push(

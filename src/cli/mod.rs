@@ -16,13 +16,17 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use dair::catalogue::Catalogue;
 use dair::import::Imported;
-use dair::report::Format;
+use dair::output::Format;
 
 use self::console::Console;
 
 /// Diachronic corpora and perplexity-based language distance (PLD)
 #[derive(Parser)]
-#[command(version, max_term_width = 110, after_help = "To try it: dair run sample")]
+#[command(
+    version,
+    max_term_width = 110,
+    after_help = "To try it: dair run sample"
+)]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -30,7 +34,7 @@ pub struct Cli {
     #[arg(long, global = true, value_name = "FILE", help_heading = "Global")]
     catalogue: Option<PathBuf>,
     /// The form of the results
-    #[arg(long, global = true, value_enum, default_value_t, ignore_case = true, help_heading = "Global")]
+    #[arg(long, global = true, value_parser = arguments::choice::<Format>(), default_value_t, ignore_case = true, help_heading = "Global")]
     format: Format,
     /// How many threads to use [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Global")]
@@ -49,7 +53,9 @@ enum Command {
     #[command(after_help = "Example: dair init portuguese.toml")]
     Init(study::Init),
     /// Search a source for texts
-    #[command(after_help = "Example: dair find gutenberg --language pt --period XIX-2 --genre nonfiction")]
+    #[command(
+        after_help = "Example: dair find gutenberg --language pt --period XIX-2 --genre nonfiction"
+    )]
     Find(fetch::Find),
     /// Download texts into the catalogue
     #[command(
@@ -66,7 +72,9 @@ enum Command {
     #[command(after_help = "Example: dair show 12")]
     Show(catalogue::Show),
     /// Correct metadata, or overrule screening
-    #[command(after_help = "Examples:\n  dair set 12 year=1843 genre=fiction\n  dair set --from edited.csv")]
+    #[command(
+        after_help = "Examples:\n  dair set 12 year=1843 genre=fiction\n  dair set --from edited.csv"
+    )]
     Set(catalogue::Set),
     /// Take texts out of the catalogue
     #[command(after_help = "Example: dair remove 12 notes.txt")]
@@ -92,7 +100,9 @@ enum Command {
     )]
     Distance(measure::Distance),
     /// The words, n-grams and texts that carry the distance between two groups
-    #[command(after_help = "Examples:\n  dair explain main XIX-2 XX-2\n  dair explain --dir corpus XIX-2 XX-2")]
+    #[command(
+        after_help = "Examples:\n  dair explain main XIX-2 XX-2\n  dair explain --dir corpus XIX-2 XX-2"
+    )]
     Explain(measure::Explain),
     /// Rank a split's groups by how well each predicts a text
     #[command(after_help = "Example: dair date letter.txt --split main")]
@@ -101,7 +111,9 @@ enum Command {
     #[command(after_help = "Example: dair perplexity --train medieval --test letter.txt")]
     Perplexity(measure::Perplexity),
     /// How much text of other periods helps a language model of one
-    #[command(after_help = "Examples:\n  dair adapt sample-ga\n  dair adapt main --preset paper --seeds 3")]
+    #[command(
+        after_help = "Examples:\n  dair adapt sample-ga\n  dair adapt main --preset paper --seeds 3"
+    )]
     Adapt(adapt::Adapt),
     /// Train word embeddings with subwords, and print them as a .vec file
     #[command(after_help = "Example: dair embed texts --rules ga-demutate > irish.vec")]
@@ -110,13 +122,21 @@ enum Command {
     #[command(after_help = "Example: dair extract novel.xml --format json")]
     Extract(catalogue::Extract),
     /// Apply rules to a file or to standard input
-    #[command(alias = "normalize", after_help = "Example: dair normalise --rules common --language pt novel.txt")]
+    #[command(
+        alias = "normalize",
+        after_help = "Example: dair normalise --rules common --language pt novel.txt"
+    )]
     Normalise(spelling::Normalise),
     /// List, test and trace rule files
-    #[command(subcommand, after_help = "Example: dair rules trace --rules ga-demutate ngrádhmhar")]
+    #[command(
+        subcommand,
+        after_help = "Example: dair rules trace --rules ga-demutate ngrádhmhar"
+    )]
     Rules(spelling::RulesCommand),
     /// Print a script that completes dair's arguments in a shell
-    #[command(after_help = "Example: dair completions bash > ~/.local/share/bash-completion/completions/dair")]
+    #[command(
+        after_help = "Example: dair completions bash > ~/.local/share/bash-completion/completions/dair"
+    )]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -147,16 +167,24 @@ impl Context<'_> {
 
     /// A study's catalogue lies with its results, unless --catalogue names another.
     fn catalogue_in(&self, out: &Path) -> PathBuf {
-        self.catalogue.clone().unwrap_or_else(|| out.join(self.catalogue_path()))
+        self.catalogue
+            .clone()
+            .unwrap_or_else(|| out.join(self.catalogue_path()))
     }
 
     fn point_to_report(&self, out: &Path) {
         let report = out.join("report.html");
-        self.console.notes([format!("the report is {}; its tables and figures lie beside it", report.display())]);
+        self.console.notes([format!(
+            "the report is {}; its tables and figures lie beside it",
+            report.display()
+        )]);
     }
 
     fn imported(&self, imported: &Imported) {
-        imported.faults.iter().for_each(|fault| self.console.fault(fault));
+        imported
+            .faults
+            .iter()
+            .for_each(|fault| self.console.fault(fault));
         self.console.notes([imported.summary()]);
     }
 
@@ -172,9 +200,14 @@ impl Cli {
 
     pub fn run(self, console: &Console) -> Result<()> {
         if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads.into())
+                .build_global()?;
         }
-        let context = &Context { catalogue: self.catalogue, console };
+        let context = &Context {
+            catalogue: self.catalogue,
+            console,
+        };
         match self.command {
             Command::Run(command) => command.run(context),
             Command::Init(command) => command.run(context),

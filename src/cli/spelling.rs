@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use clap::{Args, Subcommand};
 use dair::Progress;
-use dair::corpus::Text;
-use dair::report::{Cell, Table};
+use dair::model::corpus::Text;
+use dair::model::text::{Encoding, counted, decode_stream, encoding_named};
+use dair::output::{Cell, Table};
 use dair::rules::{RuleSet, Rules, Uncovered};
-use dair::study::Design;
-use dair::text::{Encoding, counted, decode_stream, encoding_named};
+use dair::split::Design;
 
 use super::arguments::{Reading, Selection, load_rules};
 use super::{Context, WrongCall};
@@ -36,9 +36,15 @@ impl Normalise {
         let (name, input): (String, Box<dyn Read>) = match self.file.filter(|path| path != "-") {
             Some(path) => (
                 path.display().to_string(),
-                Box::new(std::fs::File::open(&path).map_err(|error| anyhow!("{}: {error}", path.display()))?),
+                Box::new(
+                    std::fs::File::open(&path)
+                        .map_err(|error| anyhow!("{}: {error}", path.display()))?,
+                ),
             ),
-            None => ("standard input".to_owned(), Box::new(std::io::stdin().lock())),
+            None => (
+                "standard input".to_owned(),
+                Box::new(std::io::stdin().lock()),
+            ),
         };
         let print = |pieces: Vec<String>| pieces.iter().try_for_each(|piece| console.print(piece));
         let mut stream = None;
@@ -48,7 +54,10 @@ impl Normalise {
                 dair::extract::check_is_text(&name, &text)?;
             }
             let stream = stream.get_or_insert_with(|| {
-                let language = self.language.as_deref().or_else(|| rules.guess_language(&[&text]));
+                let language = self
+                    .language
+                    .as_deref()
+                    .or_else(|| rules.guess_language(&[&text]));
                 console.notes(rules.section_note(language, self.language.is_none()));
                 rules.normaliser(language).stream()
             });
@@ -97,15 +106,23 @@ pub enum RulesCommand {
 
 impl RulesCommand {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (console, load) = (context.console, |name: &str| RuleSet::load(name, Path::new("")));
+        let (console, load) = (context.console, |name: &str| {
+            RuleSet::load(name, Path::new(""))
+        });
         match self {
             Self::List { name: Some(name) } => console.print(load(&name)?.text()),
             Self::List { name: None } => {
                 let mut table = Table::new(["name", "sections", "title"]);
                 for set in RuleSet::built_in().map(load) {
                     let set = set?;
-                    table
-                        .push([set.name.clone(), Vec::from_iter(set.languages()).join(" "), set.title].map(Cell::from));
+                    table.push(
+                        [
+                            set.name.clone(),
+                            Vec::from_iter(set.languages()).join(" "),
+                            set.title,
+                        ]
+                        .map(Cell::from),
+                    );
                 }
                 console.table(&table)
             }
@@ -114,12 +131,17 @@ impl RulesCommand {
                 if files.is_empty() {
                     files.extend(RuleSet::built_in().map(str::to_owned));
                 }
-                let (mut table, mut passed, mut failed) =
-                    (Table::new(["place", "language", "input", "expected", "found"]), 0, 0);
+                let (mut table, mut passed, mut failed) = (
+                    Table::new(["place", "language", "input", "expected", "found"]),
+                    0,
+                    0,
+                );
                 for name in &files {
                     let outcomes = load(name)?.test()?;
                     if outcomes.is_empty() {
-                        console.note(&format!("{name} has no examples; add lines such as `example: input => output`"));
+                        console.note(&format!(
+                            "{name} has no examples; add lines such as `example: input => output`"
+                        ));
                     }
                     for outcome in outcomes {
                         if outcome.found == outcome.expected {
@@ -146,20 +168,30 @@ impl RulesCommand {
                 console.note(&format!("{} passed", counted(passed, "example")));
                 Ok(())
             }
-            Self::Trace { mut words, rules, language } => {
-                let Some(names) = rules.or_else(|| (words.len() > 1).then(|| words.remove(0))) else {
+            Self::Trace {
+                mut words,
+                rules,
+                language,
+            } => {
+                let Some(names) = rules.or_else(|| (words.len() > 1).then(|| words.remove(0)))
+                else {
                     bail!(WrongCall(
                         "name the rules and a word, as in: dair rules trace --rules common Philosophia".to_owned()
                     ));
                 };
                 let rules = Rules::load(&names, Path::new(""))?;
                 console.notes(rules.section_note(language.as_deref(), false));
-                let (normaliser, mut table) =
-                    (rules.normaliser(language.as_deref()), Table::new(["word", "becomes", "rule", "place"]));
+                let (normaliser, mut table) = (
+                    rules.normaliser(language.as_deref()),
+                    Table::new(["word", "becomes", "rule", "place"]),
+                );
                 for word in words.iter().flat_map(|words| words.split_whitespace()) {
                     let (changes, result) = normaliser.trace(word)?;
                     changes.into_iter().for_each(|change| {
-                        table.push([word.to_owned(), change.result, change.rule, change.place].map(Cell::from))
+                        table.push(
+                            [word.to_owned(), change.result, change.rule, change.place]
+                                .map(Cell::from),
+                        )
                     });
                     table.push([word, &result, "(result)", ""].map(Cell::from));
                 }
@@ -195,17 +227,37 @@ pub struct Stats {
 impl Stats {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let (rules, console) = (load_rules(self.rules.as_deref())?, context.console);
-        let after = rules.iter().flat_map(|_| ["tokens_after", "types_after", "ttr_after", "reduction_percent"]);
-        let (mut table, mut uncovered) =
-            (Table::new(["group", "texts", "tokens", "types", "ttr"].into_iter().chain(after)), Uncovered::new());
+        let after = rules.iter().flat_map(|_| {
+            [
+                "tokens_after",
+                "types_after",
+                "ttr_after",
+                "reduction_percent",
+            ]
+        });
+        let (mut table, mut uncovered) = (
+            Table::new(
+                ["group", "texts", "tokens", "types", "ttr"]
+                    .into_iter()
+                    .chain(after),
+            ),
+            Uncovered::new(),
+        );
         let mut count = |name: &str, texts: Vec<&Text>| -> Result<()> {
-            let (before, after) = dair::stats::count(&texts, rules.as_ref(), self.min_count, &mut uncovered)?;
-            let cells = |counts: dair::stats::Counts| {
-                [counts.tokens.into(), counts.types.into(), Cell::Number(counts.ttr(), 2)]
+            let (before, after) =
+                dair::rules::stats::count(&texts, rules.as_ref(), self.min_count, &mut uncovered)?;
+            let cells = |counts: dair::rules::stats::Counts| {
+                [
+                    counts.tokens.into(),
+                    counts.types.into(),
+                    Cell::Number(counts.ttr(), 2),
+                ]
             };
             let reduction = after.map(|after| {
                 (before.types > 0)
-                    .then(|| Cell::Number(100.0 * (1.0 - after.types as f64 / before.types as f64), 2))
+                    .then(|| {
+                        Cell::Number(100.0 * (1.0 - after.types as f64 / before.types as f64), 2)
+                    })
                     .into()
             });
             table.push(
@@ -217,23 +269,49 @@ impl Stats {
             );
             Ok(())
         };
-        if let Some(path) = self.dir.as_ref().filter(|folder| !folder.join("train").is_dir()) {
-            count("all", dair::files::read_texts(path, &self.reading.options(), console)?.iter().collect())?;
+        if let Some(path) = self
+            .dir
+            .as_ref()
+            .filter(|folder| !folder.join("train").is_dir())
+        {
+            count(
+                "all",
+                dair::source::files::read_texts(path, &self.reading.options(), console)?
+                    .iter()
+                    .collect(),
+            )?;
         } else if self.name.is_some() || self.dir.is_some() {
-            for group in self.reading.corpus(context, self.name.as_deref(), self.dir.as_deref())?.groups {
+            for group in self
+                .reading
+                .corpus(context, self.name.as_deref(), self.dir.as_deref())?
+                .groups
+            {
                 count(&group.label.name, group.parts.iter().flatten().collect())?;
             }
         } else {
             let catalogue = context.open()?;
             let (entries, scheme) = self.selection.select(&catalogue, &[])?;
-            for (label, entries) in (Design { by: self.by, ..Design::default() }).group(&entries, &scheme)? {
-                let texts = entries.into_iter().map(|entry| catalogue.text(entry)).collect::<dair::Result<Vec<_>>>()?;
-                count(label.as_ref().map_or("(no group)", |label| &label.name), texts.iter().collect())?;
+            for (label, entries) in (Design {
+                by: self.by,
+                ..Design::default()
+            })
+            .group(&entries, &scheme)?
+            {
+                let texts = entries
+                    .into_iter()
+                    .map(|entry| catalogue.text(entry))
+                    .collect::<dair::Result<Vec<_>>>()?;
+                count(
+                    label.as_ref().map_or("(no group)", |label| &label.name),
+                    texts.iter().collect(),
+                )?;
             }
         }
         if !uncovered.is_empty() {
-            console
-                .note(&format!("letters that no rule covers were left out: {}", uncovered.keys().collect::<String>()));
+            console.note(&format!(
+                "letters that no rule covers were left out: {}",
+                uncovered.keys().collect::<String>()
+            ));
         }
         console.table(&table)
     }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 use dair::Progress;
-use dair::export::{self, Layout};
-use dair::files::read_texts;
-use dair::report::{Format, corpus};
-use dair::study::{Audit, Design};
-use dair::text::counted;
+use dair::model::text::counted;
+use dair::output::export::{self, Layout};
+use dair::output::{Format, corpus};
+use dair::screen::Audit;
+use dair::source::files::read_texts;
+use dair::split::Design;
 
 use super::Context;
 use super::arguments::{Periods, Reading, load_rules};
@@ -30,17 +31,28 @@ impl Screen {
         let console = context.console;
         let (audit, scheme) = match &self.dir {
             Some(folder) => (
-                Audit::of_texts(&read_texts(folder, &self.reading.options(), console)?, console),
+                Audit::of_texts(
+                    &read_texts(folder, &self.reading.options(), console)?,
+                    console,
+                ),
                 self.selection.periods.scheme(None)?,
             ),
             None => {
                 let mut catalogue = context.open()?;
-                let ((_, scheme), entries) = (self.selection.select(&catalogue, &[])?, catalogue.entries()?);
+                let ((_, scheme), entries) = (
+                    self.selection.select(&catalogue, &[])?,
+                    catalogue.entries()?,
+                );
                 (Audit::of(&mut catalogue, entries, console)?, scheme)
             }
         };
-        let findings = corpus::findings(&audit, &scheme, &|entry| entry.passes(&self.selection.filters, &scheme));
-        console.note(&format!("{} screened", counted(audit.entries.len(), "text")));
+        let findings = corpus::findings(&audit, &scheme, &|entry| {
+            entry.passes(&self.selection.filters, &scheme)
+        });
+        console.note(&format!(
+            "{} screened",
+            counted(audit.entries.len(), "text")
+        ));
         match console.format {
             Format::Table if findings.is_empty() => console.print("Nothing was found.\n"),
             Format::Table => console.print(&findings.sections()),
@@ -61,9 +73,16 @@ impl Coverage {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let mut catalogue = context.open()?;
         let (entries, scheme) = (catalogue.entries()?, self.periods.scheme(Some(&catalogue))?);
-        let pool = self.design.pool(&Audit::of(&mut catalogue, entries, context.console)?, &scheme)?;
+        let pool = self.design.pool(
+            &Audit::of(&mut catalogue, entries, context.console)?,
+            &scheme,
+        )?;
         context.console.notes(corpus::left_out_note(&pool.left_out));
-        context.console.table(&corpus::coverage(&pool, &scheme, self.design.budget()?.0.iter().sum()))
+        context.console.table(&corpus::coverage(
+            &pool,
+            &scheme,
+            self.design.budget()?.0.iter().sum(),
+        ))
     }
 }
 
@@ -93,7 +112,13 @@ impl MakeSplit {
         let split = if self.stored {
             catalogue.split(&self.name)?
         } else {
-            self.design.split(&mut catalogue, &self.name, entries.clone(), &scheme, console)?
+            self.design.split(
+                &mut catalogue,
+                &self.name,
+                entries.clone(),
+                &scheme,
+                console,
+            )?
         };
         console.table(&match self.list.as_deref() {
             None => corpus::parts(&split, &entries)?,
@@ -102,8 +127,10 @@ impl MakeSplit {
         })?;
         console.notes(corpus::notes(&split, &entries)?);
         if !split.left_out.is_empty() && self.list.is_none() {
-            console
-                .note(&format!("to see what was left out and why: dair split {} --stored --list left-out", self.name));
+            console.note(&format!(
+                "to see what was left out and why: dair split {} --stored --list left-out",
+                self.name
+            ));
         }
         Ok(())
     }
@@ -120,7 +147,7 @@ pub struct Export {
     #[arg(long)]
     rules: Option<String>,
     /// The shape of the export
-    #[arg(long = "as", value_enum, default_value_t)]
+    #[arg(long = "as", value_parser = super::arguments::choice::<Layout>(), default_value_t)]
     layout: Layout,
     /// A sentence to a line, in lower case and without punctuation
     #[arg(long)]
@@ -137,7 +164,11 @@ impl Export {
             context.console,
         )?;
         export::write(&corpus, &self.to, self.layout)?;
-        context.console.note(&format!("exported {} to {}", counted(corpus.texts().count(), "text"), self.to.display()));
+        context.console.note(&format!(
+            "exported {} to {}",
+            counted(corpus.texts().count(), "text"),
+            self.to.display()
+        ));
         Ok(())
     }
 }

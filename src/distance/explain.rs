@@ -8,10 +8,10 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::corpus::{Corpus, Group, Part};
+use crate::model::corpus::{Corpus, Group, Part};
+use crate::model::text::shingles::skeleton_hash;
+use crate::model::text::words::{lower_case, word_ranges};
 use crate::ngram::{self, Settings, Trace};
-use crate::text::shingles::skeleton_hash;
-use crate::text::words::{lower_case, word_ranges};
 use crate::{Progress, Result};
 
 /// The length of the n-grams that are listed: short enough to show a spelling, not a word.
@@ -25,16 +25,16 @@ pub struct Explanation {
     /// The group of the texts.
     pub test: String,
     /// The words that carry most.
-    pub words: Vec<Carrier>,
+    pub words: Vec<Contribution>,
     /// The same for n-grams, with `_` for the edge of a word.
-    pub ngrams: Vec<Carrier>,
+    pub ngrams: Vec<Contribution>,
     /// The same for test texts, of which the count is the symbols.
-    pub texts: Vec<Carrier>,
+    pub texts: Vec<Contribution>,
 }
 
 /// Something that carries part of a distance.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Carrier {
+pub struct Contribution {
     /// The word, n-gram or text.
     pub form: String,
     /// Its share of all the excess surprisal at the words where there is any.
@@ -47,7 +47,7 @@ pub struct Carrier {
     pub example: String,
 }
 
-/// Explains both directions between two groups, with at most `most` carriers of each kind.
+/// Explains both directions between two groups, with at most `most` contributions of each kind.
 pub fn explain(
     corpus: &Corpus,
     pair: [usize; 2],
@@ -94,14 +94,26 @@ fn share_out(traces: &[Trace], own: usize, group: &Group, most: usize) -> Explan
             add(&mut grams, gram, excess(at), (text, at));
             // A word's end is predicted too, and counts as its own.
             if symbol == ' ' {
-                let word: String = trace.symbols[start..at].iter().flat_map(|c| c.to_lowercase()).collect();
-                add(&mut words, word, (start..=at).map(excess).sum(), (text, (start + at) / 2));
+                let word: String = trace.symbols[start..at]
+                    .iter()
+                    .flat_map(|c| c.to_lowercase())
+                    .collect();
+                add(
+                    &mut words,
+                    word,
+                    (start..=at).map(excess).sum(),
+                    (text, (start + at) / 2),
+                );
                 start = at + 1;
             }
         }
         texts.push((
             group.part(Part::Test)[text].name.clone(),
-            ((0..trace.symbols.len()).map(excess).sum(), trace.symbols.len() as u64, (text, 0)),
+            (
+                (0..trace.symbols.len()).map(excess).sum(),
+                trace.symbols.len() as u64,
+                (text, 0),
+            ),
         ));
     }
     words.remove("");
@@ -109,16 +121,18 @@ fn share_out(traces: &[Trace], own: usize, group: &Group, most: usize) -> Explan
         found.retain(|(_, (sum, ..))| *sum > 0.0);
         found.sort_by(|a, b| b.1.0.total_cmp(&a.1.0).then_with(|| a.0.cmp(&b.0)));
         let total: f64 = found.iter().map(|(_, (sum, ..))| sum).sum();
-        let carrier = |(form, (sum, count, (text, at))): (String, Sum)| Carrier {
+        let contribution = |(form, (sum, count, (text, at))): (String, Sum)| Contribution {
             form,
             share: sum / total,
             count,
             counterpart: None,
             example: surroundings(&traces[text].symbols, at),
         };
-        found.into_iter().take(most).map(carrier).collect()
+        found.into_iter().take(most).map(contribution).collect()
     };
-    let grams = grams.into_iter().map(|(gram, tally)| (String::from_iter(gram).replace(' ', "_"), tally));
+    let grams = grams
+        .into_iter()
+        .map(|(gram, tally)| (String::from_iter(gram).replace(' ', "_"), tally));
     Explanation {
         train: String::new(),
         test: group.label.name.clone(),
@@ -131,9 +145,15 @@ fn share_out(traces: &[Trace], own: usize, group: &Group, most: usize) -> Explan
 /// Some whole words on either side of a place.
 fn surroundings(symbols: &[char], at: usize) -> String {
     let (from, to) = (at.saturating_sub(28), (at + 28).min(symbols.len()));
-    let from =
-        symbols[from..at].iter().position(|&c| c == ' ').filter(|_| from > 0).map_or(from, |space| from + space + 1);
-    let to = symbols[at..to].iter().rposition(|&c| c == ' ').map_or(to, |space| at + space);
+    let from = symbols[from..at]
+        .iter()
+        .position(|&c| c == ' ')
+        .filter(|_| from > 0)
+        .map_or(from, |space| from + space + 1);
+    let to = symbols[at..to]
+        .iter()
+        .rposition(|&c| c == ' ')
+        .map_or(to, |space| at + space);
     symbols[from..to].iter().collect()
 }
 
@@ -152,13 +172,30 @@ fn word_counts(group: &Group) -> HashMap<String, u64> {
 
 /// Finds for each word a like one that the other group has instead: about as often as this
 /// group has the word, while each has little of the other's.
-fn name_counterparts(words: &mut [Carrier], own: &HashMap<String, u64>, other: &HashMap<String, u64>) {
-    let mut alike: HashMap<u64, Vec<&str>> = words.iter().map(|word| (skeleton_hash(&word.form), Vec::new())).collect();
-    other.keys().for_each(|word| alike.get_mut(&skeleton_hash(word)).into_iter().for_each(|list| list.push(word)));
+fn name_counterparts(
+    words: &mut [Contribution],
+    own: &HashMap<String, u64>,
+    other: &HashMap<String, u64>,
+) {
+    let mut alike: HashMap<u64, Vec<&str>> = words
+        .iter()
+        .map(|word| (skeleton_hash(&word.form), Vec::new()))
+        .collect();
+    other.keys().for_each(|word| {
+        alike
+            .get_mut(&skeleton_hash(word))
+            .into_iter()
+            .for_each(|list| list.push(word))
+    });
     let count = |counts: &HashMap<String, u64>, word: &str| counts.get(word).copied().unwrap_or(0);
     for word in words {
         let form = word.form.as_str();
-        let distance = |candidate: &str| strsim::levenshtein(&crate::text::fold(form), &crate::text::fold(candidate));
+        let distance = |candidate: &str| {
+            strsim::levenshtein(
+                &crate::model::text::fold(form),
+                &crate::model::text::fold(candidate),
+            )
+        };
         let replaces = |candidate: &&str| {
             let theirs = count(other, candidate);
             theirs > 4 * count(own, candidate)
@@ -168,7 +205,13 @@ fn name_counterparts(words: &mut [Carrier], own: &HashMap<String, u64>, other: &
         };
         let candidates = alike[&skeleton_hash(form)].iter().copied().filter(replaces);
         word.counterpart = candidates
-            .min_by_key(|candidate| (distance(candidate), std::cmp::Reverse(count(other, candidate)), *candidate))
+            .min_by_key(|candidate| {
+                (
+                    distance(candidate),
+                    std::cmp::Reverse(count(other, candidate)),
+                    *candidate,
+                )
+            })
             .map(str::to_owned);
     }
 }

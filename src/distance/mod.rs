@@ -3,19 +3,19 @@
 mod dating;
 mod explain;
 mod interval;
-mod overlap;
+mod measure;
 #[cfg(test)]
 mod tests;
 
 pub use dating::rank_groups;
-pub use explain::{Carrier, Explanation, explain};
+pub use explain::{Contribution, Explanation, explain};
 pub use interval::Estimate;
 pub(crate) use interval::mean_and_variance;
-pub use overlap::{MOST_OVERLAP, Overlap};
+pub use measure::{Measure, Measured, Spelling};
 
 use self::interval::Spread;
-use crate::corpus::{Corpus, Label, Part};
 use crate::error::refuse;
+use crate::model::corpus::{Corpus, Label, Part};
 use crate::ngram::{self, Score, Scores, Settings};
 use crate::{Progress, Result};
 
@@ -32,15 +32,30 @@ pub struct Matrix {
 
 impl Matrix {
     /// Measures a corpus. It does not look for test text in the training text:
-    /// [`Overlap`] does, and [`crate::study::Measure`] does both.
+    /// [`Overlap`] does, and [`Measure`] does both.
     pub fn measure(corpus: &Corpus, settings: &Settings, progress: &dyn Progress) -> Result<Self> {
         corpus.check_measurable()?;
-        let scores = ngram::score(&corpus.bodies(Part::Train), &corpus.bodies(Part::Test), settings, progress);
-        let labels = corpus.groups.iter().map(|group| group.label.clone()).collect();
-        let matrix = Self { labels, settings: settings.clone(), splits: vec![scores] };
+        progress.go_on()?;
+        let scores = ngram::score(
+            &corpus.bodies(Part::Train),
+            &corpus.bodies(Part::Test),
+            settings,
+            progress,
+        );
+        let labels = corpus
+            .groups
+            .iter()
+            .map(|group| group.label.clone())
+            .collect();
+        let matrix = Self {
+            labels,
+            settings: settings.clone(),
+            splits: vec![scores],
+        };
         for (at, label) in matrix.labels.iter().enumerate() {
             if matrix.trained_on(at) == 0 || matrix.score(at, at).symbols == 0 {
                 refuse!(
+                    TooLittleText,
                     "{}: the texts are shorter than one {}-gram; add text or lower the order",
                     label.name,
                     settings.order()
@@ -53,7 +68,10 @@ impl Matrix {
     /// Takes in the measurements of another split of the same groups.
     pub(crate) fn add_repeat(&mut self, other: Self) -> Result<()> {
         if other.labels != self.labels {
-            refuse!("another seed leaves other groups, since one is barely thick enough; leave it out with a filter");
+            refuse!(
+                TooLittleText,
+                "another seed leaves other groups, since one is barely thick enough; leave it out with a filter"
+            );
         }
         self.splits.extend(other.splits);
         Ok(())
@@ -86,9 +104,15 @@ impl Matrix {
 
     /// The mean of the perplexities in both directions.
     pub fn pld(&self, a: usize, b: usize) -> Estimate {
-        let mut pld = if a == b { self.perplexity(a, a) } else { self.combine(&[(b, &[(0.5, a)]), (a, &[(0.5, b)])]) };
+        let mut pld = if a == b {
+            self.perplexity(a, a)
+        } else {
+            self.combine(&[(b, &[(0.5, a)]), (a, &[(0.5, b)])])
+        };
         // No perplexity is below one, however few the texts.
-        pld.interval = pld.interval.map(|(low, high)| (low.max(pld.value.min(1.0)), high));
+        pld.interval = pld
+            .interval
+            .map(|(low, high)| (low.max(pld.value.min(1.0)), high));
         pld
     }
 
@@ -99,8 +123,13 @@ impl Matrix {
 
     /// The groups of each language or variety that is divided into periods, in order of time.
     pub fn series(&self) -> Vec<Vec<usize>> {
-        let dated: Vec<usize> = (0..self.labels.len()).filter(|&group| self.labels[group].period.is_some()).collect();
-        dated.chunk_by(|&a, &b| self.labels[a].series == self.labels[b].series).map(<[usize]>::to_vec).collect()
+        let dated: Vec<usize> = (0..self.labels.len())
+            .filter(|&group| self.labels[group].period.is_some())
+            .collect();
+        dated
+            .chunk_by(|&a, &b| self.labels[a].series == self.labels[b].series)
+            .map(<[usize]>::to_vec)
+            .collect()
     }
 
     /// The pairs of groups that are the same period of two series.
@@ -108,8 +137,14 @@ impl Matrix {
         let (series, mut pairs) = (self.series(), Vec::new());
         for (at, first) in series.iter().enumerate() {
             for second in &series[at + 1..] {
-                let partner =
-                    |&a: &usize| Some([a, *second.iter().find(|&&b| self.labels[a].period == self.labels[b].period)?]);
+                let partner = |&a: &usize| {
+                    Some([
+                        a,
+                        *second
+                            .iter()
+                            .find(|&&b| self.labels[a].period == self.labels[b].period)?,
+                    ])
+                };
                 pairs.extend(first.iter().filter_map(partner));
             }
         }
@@ -122,12 +157,21 @@ impl Matrix {
         let mut values = vec![0.0; self.splits.len()];
         let mut spreads = Vec::new();
         for &(test, models) in terms {
-            let within = self.splits.iter().zip(&mut values).filter_map(|(split, value)| {
-                let scored: Vec<(f64, &[Score])> =
-                    models.iter().map(|&(weight, train)| (weight, &split[train].tests[test][..])).collect();
-                *value += scored.iter().map(|(weight, scores)| weight * Score::total(scores).perplexity()).sum::<f64>();
-                Spread::over_texts(&scored)
-            });
+            let within = self
+                .splits
+                .iter()
+                .zip(&mut values)
+                .filter_map(|(split, value)| {
+                    let scored: Vec<(f64, &[Score])> = models
+                        .iter()
+                        .map(|&(weight, train)| (weight, &split[train].tests[test][..]))
+                        .collect();
+                    *value += scored
+                        .iter()
+                        .map(|(weight, scores)| weight * Score::total(scores).perplexity())
+                        .sum::<f64>();
+                    Spread::over_texts(&scored)
+                });
             spreads.push(Spread::mean(&within.collect::<Vec<_>>()));
         }
         spreads.extend(Spread::between(&values).map(Some));

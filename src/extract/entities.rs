@@ -32,7 +32,10 @@ pub(super) fn resolve(name: &str) -> Option<Cow<'static, str>> {
     let single = |code: u32| char::from_u32(code).map(|c| c.to_string().into());
     if let Some(number) = name.strip_prefix('#') {
         return single(
-            number.strip_prefix(['x', 'X']).map_or_else(|| number.parse(), |hex| u32::from_str_radix(hex, 16)).ok()?,
+            number
+                .strip_prefix(['x', 'X'])
+                .map_or_else(|| number.parse(), |hex| u32::from_str_radix(hex, 16))
+                .ok()?,
         );
     }
     if let Some(letter) = name.chars().next().filter(char::is_ascii_alphabetic)

@@ -4,15 +4,16 @@ use scraper::node::Element;
 use scraper::{ElementRef, Html};
 
 use super::writer::{Gap, Writer};
-use super::{Extracted, Fault, MOST_DEPTH, csnag, gutenberg, hyphens, wikisource};
-use crate::metadata::{Basis, Metadata};
+use super::{Extracted, Fault, MAX_DEPTH, csnag, gutenberg, hyphens, wikisource};
+use crate::model::metadata::{Basis, Metadata};
 use crate::pattern;
 
 /// A CSS selector that is parsed once.
 macro_rules! selector {
     ($css:expr) => {{
-        static SELECTOR: std::sync::LazyLock<scraper::Selector> =
-            std::sync::LazyLock::new(|| scraper::Selector::parse($css).expect("the selector is valid"));
+        static SELECTOR: std::sync::LazyLock<scraper::Selector> = std::sync::LazyLock::new(|| {
+            scraper::Selector::parse($css).expect("the selector is valid")
+        });
         &*SELECTOR
     }};
 }
@@ -29,13 +30,29 @@ pub(super) fn read(source: &str) -> Result<Extracted, Fault> {
     let mut metadata = Metadata::default();
     for meta in page.select(selector!("meta[name][content]")) {
         let name = meta.attr("name").unwrap_or_default().to_lowercase();
-        offer_dublin_core(name.trim_start_matches("dc."), meta.attr("content").unwrap_or_default(), &mut metadata);
+        offer_dublin_core(
+            name.trim_start_matches("dc."),
+            meta.attr("content").unwrap_or_default(),
+            &mut metadata,
+        );
     }
-    metadata.offer("language", page.root_element().attr("lang").unwrap_or_default(), Basis::Source, "the page's lang");
-    let title = page.select(selector!("head > title")).flat_map(|title| title.text()).collect::<String>();
+    metadata.offer(
+        "language",
+        page.root_element().attr("lang").unwrap_or_default(),
+        Basis::Source,
+        "the page's lang",
+    );
+    let title = page
+        .select(selector!("head > title"))
+        .flat_map(|title| title.text())
+        .collect::<String>();
     metadata.offer("title", &title, Basis::Inferred, "the page's title");
     let mut main = page.select(selector!("main"));
-    Ok(finish(running_text(main.next().unwrap_or(page.root_element())), metadata, "html"))
+    Ok(finish(
+        running_text(main.next().unwrap_or(page.root_element())),
+        metadata,
+        "html",
+    ))
 }
 
 pub(super) fn offer_dublin_core(name: &str, value: &str, metadata: &mut Metadata) {
@@ -45,7 +62,12 @@ pub(super) fn offer_dublin_core(name: &str, value: &str, metadata: &mut Metadata
         "rights" => "licence",
         _ => return,
     };
-    metadata.offer(field, value, Basis::Source, format!("the file's {name} entry"));
+    metadata.offer(
+        field,
+        value,
+        Basis::Source,
+        format!("the file's {name} entry"),
+    );
 }
 
 /// Gutenberg's HTML and ePub carry the same licence and notes as its plain text.
@@ -57,7 +79,13 @@ pub(super) fn finish(text: String, mut metadata: Metadata, format: &'static str)
     } else {
         hyphens::rejoin(text)
     };
-    Extracted { text, metadata, format, warnings: Vec::new() }
+    Extracted {
+        text,
+        metadata,
+        format,
+        warnings: Vec::new(),
+        ..Extracted::default()
+    }
 }
 
 pub(super) fn parse(source: &str) -> Result<Html, Fault> {
@@ -73,8 +101,8 @@ pub(super) fn parse(source: &str) -> Result<Html, Fault> {
         } else {
             depth + usize::from(!tag.as_str().ends_with("/>"))
         };
-        if depth > MOST_DEPTH {
-            return Err(Fault::at(tag.start(), format!("elements are nested deeper than the limit of {MOST_DEPTH}")));
+        if depth > MAX_DEPTH {
+            return Err(Fault::at(tag.start(), format!("elements are nested deeper than the limit of {MAX_DEPTH}")));
         }
     }
     // To an HTML parser, XHTML's `<title/>` or `<span class="pagenum"/>` would swallow what follows.
@@ -121,10 +149,10 @@ fn is_dropped(element: &Element) -> bool {
         || element.attrs().any(|(name, value)| match name {
             "class" | "id" => value.split_whitespace().any(is_furniture),
             "style" => pattern!(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden").is_match(value),
-            "epub:type" | "role" => {
-                pattern!(r"(foot|end|rear)note|noteref|pagebreak|\btoc\b|navigation|banner|copyright-page")
-                    .is_match(value)
-            }
+            "epub:type" | "role" => pattern!(
+                r"(foot|end|rear)note|noteref|pagebreak|\btoc\b|navigation|banner|copyright-page"
+            )
+            .is_match(value),
             _ => name == "hidden",
         })
 }
@@ -142,24 +170,34 @@ pub(crate) fn running_text(root: ElementRef) -> String {
             }
         };
         if let Some(text) = node.value().as_text() {
-            let text = text.replace('\u{a0}', " ").replace(['\u{200b}', '\u{2060}', '\u{feff}'], "");
+            let text = text
+                .replace('\u{a0}', " ")
+                .replace(['\u{200b}', '\u{2060}', '\u{feff}'], "");
             if !preformatted {
                 out.flow(&text);
                 continue;
             }
             for (at, line) in text.split('\n').enumerate() {
                 if at > 0 {
-                    out.gap(if line.trim().is_empty() { Gap::Paragraph } else { Gap::Line });
+                    out.gap(if line.trim().is_empty() {
+                        Gap::Paragraph
+                    } else {
+                        Gap::Line
+                    });
                 }
                 out.piece(line);
             }
         }
-        let Some(element) = node.value().as_element() else { continue };
+        let Some(element) = node.value().as_element() else {
+            continue;
+        };
         let gap = match element.name() {
             "br" | "li" | "tr" | "dd" | "dt" | "div" => Gap::Line,
             "td" | "th" => Gap::Space,
-            "p" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "blockquote" | "pre" | "table" | "ul" | "ol" | "dl"
-            | "hr" | "center" | "section" | "article" | "header" => Gap::Paragraph,
+            "p" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "blockquote" | "pre" | "table"
+            | "ul" | "ol" | "dl" | "hr" | "center" | "section" | "article" | "header" => {
+                Gap::Paragraph
+            }
             "span" if element.classes().any(|class| class == "ws-poem-line") => Gap::Line,
             _ => Gap::None,
         };
@@ -168,8 +206,9 @@ pub(crate) fn running_text(root: ElementRef) -> String {
             continue;
         }
         // A decorated initial is often a picture, with the letter as its description.
-        if let Some(letter) =
-            element.attr("alt").filter(|alt| alt.chars().filter(|c| c.is_alphabetic()).count() == 1 && alt.len() < 6)
+        if let Some(letter) = element
+            .attr("alt")
+            .filter(|alt| alt.chars().filter(|c| c.is_alphabetic()).count() == 1 && alt.len() < 6)
         {
             out.piece(letter);
         }
@@ -177,7 +216,11 @@ pub(crate) fn running_text(root: ElementRef) -> String {
             out.gap(gap);
             pending.push(Err(gap));
         }
-        pending.extend(node.children().rev().map(|child| Ok((child, preformatted || element.name() == "pre"))));
+        pending.extend(
+            node.children()
+                .rev()
+                .map(|child| Ok((child, preformatted || element.name() == "pre"))),
+        );
     }
     out.finish()
 }

@@ -2,11 +2,12 @@
 
 use super::Extracted;
 use super::writer::{Gap, Writer};
-use crate::metadata::{Basis, Metadata};
+use crate::model::metadata::{Basis, Metadata};
 use crate::pattern;
 
 pub(super) fn is_osta(opening: &str) -> bool {
-    opening.trim_start().starts_with("{RMK:") || pattern!(r"(?m)^\[fol\. .*\]\s*\{(HD|CB[0-9])\.").is_match(opening)
+    opening.trim_start().starts_with("{RMK:")
+        || pattern!(r"(?m)^\[fol\. .*\]\s*\{(HD|CB[0-9])\.").is_match(opening)
 }
 
 pub(super) fn read(source: &str) -> Extracted {
@@ -51,12 +52,21 @@ pub(super) fn read(source: &str) -> Extracted {
         }
     }
     out.flow(&source[copied..]);
-    Extracted { text: out.finish(), metadata: remarks(source), format: "osta", warnings: Vec::new() }
+    Extracted {
+        text: out.finish(),
+        metadata: remarks(source),
+        format: "osta",
+        warnings: Vec::new(),
+        ..Extracted::default()
+    }
 }
 
 /// The opening remarks: identifier, author, `[siglum] title`, and `place | printer | year`.
 fn remarks(source: &str) -> Metadata {
-    let lines = source.trim_start().lines().map_while(|line| line.trim_end().strip_prefix("{RMK:")?.strip_suffix(".}"));
+    let lines = source
+        .trim_start()
+        .lines()
+        .map_while(|line| line.trim_end().strip_prefix("{RMK:")?.strip_suffix(".}"));
     let remarks: Vec<&str> = lines.map(str::trim).collect();
     let mut metadata = Metadata::default();
     if let [identifier, author, title, imprint, ..] = remarks[..]
@@ -70,9 +80,24 @@ fn remarks(source: &str) -> Metadata {
             "the third remark",
         );
         let printed = imprint.rsplit('|').next().unwrap_or_default();
-        metadata.offer("edition_year", printed, Basis::Source, format!("the imprint: {imprint}"));
-        metadata.offer("year", printed, Basis::Inferred, format!("the imprint: {imprint}"));
+        metadata.offer(
+            "edition_year",
+            printed,
+            Basis::Source,
+            format!("the imprint: {imprint}"),
+        );
+        metadata.offer(
+            "year",
+            printed,
+            Basis::Inferred,
+            format!("the imprint: {imprint}"),
+        );
     }
-    metadata.offer("language", "es", Basis::Inferred, "the Old Spanish Textual Archive's markup");
+    metadata.offer(
+        "language",
+        "es",
+        Basis::Inferred,
+        "the Old Spanish Textual Archive's markup",
+    );
     metadata
 }

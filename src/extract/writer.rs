@@ -44,7 +44,11 @@ impl Writer {
 
     /// A line break that matters only after a hyphen, which may be dividing a word.
     fn soft_break(&mut self) {
-        self.gap(if self.text.ends_with(['-', '¬', '\u{ad}']) { Gap::Line } else { Gap::Space });
+        self.gap(if self.text.ends_with(['-', '¬', '\u{ad}']) {
+            Gap::Line
+        } else {
+            Gap::Space
+        });
     }
 
     /// A page break, which may fall within a word.
@@ -65,14 +69,15 @@ impl Writer {
         }
         self.joining = false;
         if self.damaged {
-            let rest = words.trim_start_matches(crate::text::is_letter);
+            let rest = words.trim_start_matches(crate::model::text::is_letter);
             self.damaged = rest.is_empty();
             return self.piece(rest);
         }
         let spaced = words.ends_with(|c: char| c.is_ascii_whitespace());
         words = words.trim_ascii_end();
         if !self.text.is_empty() {
-            self.text.push_str(["", " ", "\n", "\n\n"][self.pending as usize]);
+            self.text
+                .push_str(["", " ", "\n", "\n\n"][self.pending as usize]);
         }
         self.text.push_str(words);
         self.pending = if spaced { Gap::Space } else { Gap::None };
@@ -97,7 +102,11 @@ impl Writer {
     /// Drops a word that has lost letters: what is left of it is a spelling nobody wrote.
     pub fn damage(&mut self) {
         if self.pending == Gap::None {
-            self.text.truncate(self.text.trim_end_matches(crate::text::is_letter).len());
+            self.text.truncate(
+                self.text
+                    .trim_end_matches(crate::model::text::is_letter)
+                    .len(),
+            );
             if self.text.ends_with(' ') {
                 self.text.pop();
                 self.pending = Gap::Space;

@@ -9,12 +9,12 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 use quick_xml::events::attributes::Attributes;
 
-use super::{Fault, MOST_DEPTH, entities};
+use super::{Fault, MAX_DEPTH, entities};
+use crate::model::text::{collapse, line_at};
 use crate::pattern;
-use crate::text::{collapse, line_at};
 
 /// The most text, in bytes, that a file's own entities may add to it.
-const MOST_EXPANSION: usize = 20 << 20;
+const MAX_EXPANSION: usize = 20 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -52,14 +52,22 @@ impl<'a> Document<'a> {
     pub fn parse(source: &'a str) -> Result<Self, Fault> {
         let mut reader = Reader::from_str(source);
         let config = reader.config_mut();
-        (config.allow_dangling_amp, config.check_end_names, config.allow_unmatched_ends) = (true, false, true);
-        let (mut spans, mut open) = (Vec::<Span>::with_capacity(source.len() / 24), Vec::<usize>::new());
+        (
+            config.allow_dangling_amp,
+            config.check_end_names,
+            config.allow_unmatched_ends,
+        ) = (true, false, true);
+        let (mut spans, mut open) = (
+            Vec::<Span>::with_capacity(source.len() / 24),
+            Vec::<usize>::new(),
+        );
         let mut declared = HashMap::default();
         let name_of = |span: &Span| &source[span.start as usize..span.end as usize];
         loop {
             let start = reader.buffer_position() as usize;
-            let event =
-                reader.read_event().map_err(|error| malformed(reader.error_position() as usize, &error.to_string()))?;
+            let event = reader
+                .read_event()
+                .map_err(|error| malformed(reader.error_position() as usize, &error.to_string()))?;
             let (end, at) = (reader.buffer_position() as usize, spans.len());
             let span = |kind, start: usize, end: usize| Span {
                 kind,
@@ -71,15 +79,22 @@ impl<'a> Document<'a> {
             match &event {
                 Event::Start(tag) | Event::Empty(tag) => {
                     let name_end = start + 1 + tag.name().as_ref().len();
-                    let name = span(Kind::Element, name_end - tag.local_name().as_ref().len(), name_end);
-                    spans.push(Span { attributes_end: (start + 1 + tag.len()) as u32, ..name });
+                    let name = span(
+                        Kind::Element,
+                        name_end - tag.local_name().as_ref().len(),
+                        name_end,
+                    );
+                    spans.push(Span {
+                        attributes_end: (start + 1 + tag.len()) as u32,
+                        ..name
+                    });
                     if matches!(event, Event::Start(_)) {
                         open.push(at);
                     }
-                    if open.len() > MOST_DEPTH {
+                    if open.len() > MAX_DEPTH {
                         return Err(Fault::at(
                             start,
-                            format!("elements are nested deeper than the limit of {MOST_DEPTH}"),
+                            format!("elements are nested deeper than the limit of {MAX_DEPTH}"),
                         ));
                     }
                 }
@@ -93,24 +108,31 @@ impl<'a> Document<'a> {
                         let line = line_at(source, span.start as usize);
                         return Err(malformed(
                             start,
-                            &format!("</{name}> comes while <{}> of line {line} is still open", name_of(span)),
+                            &format!(
+                                "</{name}> comes while <{}> of line {line} is still open",
+                                name_of(span)
+                            ),
                         ));
                     }
                     span.next = at as u32;
                 }
                 Event::Text(_) if !open.is_empty() => spans.push(span(Kind::Text, start, end)),
-                Event::CData(_) if !open.is_empty() => {
-                    spans.push(span(Kind::Text, start + "<![CDATA[".len(), end - "]]>".len()))
+                Event::CData(_) if !open.is_empty() => spans.push(span(
+                    Kind::Text,
+                    start + "<![CDATA[".len(),
+                    end - "]]>".len(),
+                )),
+                Event::GeneralRef(_) if !open.is_empty() => {
+                    spans.push(span(Kind::Entity, start + 1, end - 1))
                 }
-                Event::GeneralRef(_) if !open.is_empty() => spans.push(span(Kind::Entity, start + 1, end - 1)),
                 Event::DocType(declarations) => {
-                    for found in
-                        pattern!(r#"<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)')"#).captures_iter(declarations)
+                    for found in pattern!(r#"<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)')"#)
+                        .captures_iter(declarations)
                     {
                         let (_, [name, value]) = found.extract();
-                        declared
-                            .entry(name.to_owned())
-                            .or_insert_with(|| pattern!("<[^>]*>").replace_all(value, "").into_owned());
+                        declared.entry(name.to_owned()).or_insert_with(|| {
+                            pattern!("<[^>]*>").replace_all(value, "").into_owned()
+                        });
                     }
                 }
                 Event::Eof => break,
@@ -126,19 +148,28 @@ impl<'a> Document<'a> {
         if spans.is_empty() {
             return Err(malformed(0, "it has no elements"));
         }
-        Ok(Self { source, spans, declared, expanded: Cell::new(0), unknown: RefCell::default() })
+        Ok(Self {
+            source,
+            spans,
+            declared,
+            expanded: Cell::new(0),
+            unknown: RefCell::default(),
+        })
     }
 
     pub fn root(&self) -> Node<'_> {
-        Node { document: self, at: 0 }
+        Node {
+            document: self,
+            at: 0,
+        }
     }
 
     /// Fails if the entities that were read grew past the limit.
     pub fn check_expansion(&self) -> Result<(), Fault> {
-        if self.expanded.get() > MOST_EXPANSION {
+        if self.expanded.get() > MAX_EXPANSION {
             return Err(Fault::whole(format!(
                 "the file's entities refer to themselves, or expand past the limit of {} MB",
-                MOST_EXPANSION >> 20
+                MAX_EXPANSION >> 20
             )));
         }
         Ok(())
@@ -151,8 +182,13 @@ impl<'a> Document<'a> {
                 "".into()
             });
         };
-        self.expanded.set(self.expanded.get().saturating_add(if depth > 16 { usize::MAX } else { value.len() + 1 }));
-        if self.expanded.get() > MOST_EXPANSION {
+        self.expanded
+            .set(self.expanded.get().saturating_add(if depth > 16 {
+                usize::MAX
+            } else {
+                value.len() + 1
+            }));
+        if self.expanded.get() > MAX_EXPANSION {
             "".into()
         } else {
             self.unescape(value, depth + 1).into_owned().into()
@@ -163,14 +199,18 @@ impl<'a> Document<'a> {
         if !text.contains('&') {
             return text.into();
         }
-        pattern!(r"&([^\s&;]+);").replace_all(text, |found: &regex::Captures| self.entity(&found[1], depth))
+        pattern!(r"&([^\s&;]+);").replace_all(text, |found: &regex::Captures| {
+            self.entity(&found[1], depth)
+        })
     }
 }
 
 fn malformed(offset: usize, cause: &str) -> Fault {
     Fault::at(
         offset,
-        format!("the XML is not well formed: {cause}; mend the file (SGML must first be converted to XML)"),
+        format!(
+            "the XML is not well formed: {cause}; mend the file (SGML must first be converted to XML)"
+        ),
     )
 }
 
@@ -194,7 +234,10 @@ impl<'a> Node<'a> {
     }
 
     pub fn raw_attributes(self) -> &'a str {
-        self.document.source.get(self.span().end as usize..self.span().attributes_end as usize).unwrap_or_default()
+        self.document
+            .source
+            .get(self.span().end as usize..self.span().attributes_end as usize)
+            .unwrap_or_default()
     }
 
     /// An attribute by its local name, in any letter case.
@@ -223,11 +266,14 @@ impl<'a> Node<'a> {
     pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
         let end = self.span().next as usize;
         let within = move |at: usize| (at < end).then_some(Node { at, ..self });
-        std::iter::successors(within(self.at + 1), move |child| within(child.span().next as usize))
+        std::iter::successors(within(self.at + 1), move |child| {
+            within(child.span().next as usize)
+        })
     }
 
     pub fn elements(self) -> impl Iterator<Item = Node<'a>> + Clone {
-        self.children().filter(|child| child.kind() == Kind::Element)
+        self.children()
+            .filter(|child| child.kind() == Kind::Element)
     }
 
     pub fn descendants(self) -> impl Iterator<Item = Node<'a>> + Clone {

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 use super::Method;
-use crate::text::{chars_from, is_format, is_letter, plain_letters};
+use crate::model::text::{chars_from, is_format, is_letter, plain_letters};
 
 /// The symbol between words.
 pub(super) const BOUNDARY: u32 = 0;
@@ -33,21 +33,37 @@ impl Alphabet {
         let ascii = || vec![true; 128];
         let seen = texts
             .par_iter()
-            .fold(ascii, |seen, text| chars_from(text, 0x80).map(|(_, c)| c as usize).fold(seen, mark))
-            .reduce(ascii, |seen, other| (0..other.len()).filter(|&c| other[c]).fold(seen, mark));
+            .fold(ascii, |seen, text| {
+                chars_from(text, 0x80)
+                    .map(|(_, c)| c as usize)
+                    .fold(seen, mark)
+            })
+            .reduce(ascii, |seen, other| {
+                (0..other.len()).filter(|&c| other[c]).fold(seen, mark)
+            });
 
         let reference = method == Method::Reference;
         let mut letters = vec![' '];
         let symbol_of = |(code, seen): (usize, bool)| {
-            let Some(c) = char::from_u32(code as u32).filter(|_| seen) else { return DELETED };
-            let special = if reference { reference_role(c) } else { proper_role(c) };
+            let Some(c) = char::from_u32(code as u32).filter(|_| seen) else {
+                return DELETED;
+            };
+            let special = if reference {
+                reference_role(c)
+            } else {
+                proper_role(c)
+            };
             special.unwrap_or_else(|| {
                 letters.push(c);
                 letters.len() as u32 - 1
             })
         };
         let symbols = seen.into_iter().enumerate().map(symbol_of).collect();
-        Self { symbols, letters, collapses: !reference }
+        Self {
+            symbols,
+            letters,
+            collapses: !reference,
+        }
     }
 
     pub fn bits(&self) -> u32 {
@@ -92,7 +108,8 @@ impl Alphabet {
                 };
                 block[filled % (2 * BLOCK)] = symbol;
                 filled += usize::from(symbol != dropped);
-                dropped = std::hint::select_unpredictable(symbol == BOUNDARY, after_boundary, DELETED);
+                dropped =
+                    std::hint::select_unpredictable(symbol == BOUNDARY, after_boundary, DELETED);
             }
             receive(&block[..filled]);
         }

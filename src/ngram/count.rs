@@ -31,8 +31,12 @@ pub(super) fn count<K: Key>(
     let count_shard = |counter: &mut Counter<K>, shard: &[(u32, Member)]| {
         let mut buckets = vec![Vec::new(); alphabet.letters.len()];
         for owned in shard.chunk_by(|a, b| a.0 == b.0) {
-            let mut receive =
-                |entry: Entry<K>| buckets[layout.symbol(entry.key, 0)].push(Entry { owner: owned[0].0, ..entry });
+            let mut receive = |entry: Entry<K>| {
+                buckets[layout.symbol(entry.key, 0)].push(Entry {
+                    owner: owned[0].0,
+                    ..entry
+                })
+            };
             counter.prepare(owned.iter().map(|(_, member)| member.text.len()).sum());
             for (_, member) in owned {
                 member.windows(alphabet, layout, |keys| counter.add(keys, &mut receive));
@@ -42,14 +46,24 @@ pub(super) fn count<K: Key>(
         }
         buckets
     };
-    let counted: Vec<Buckets<K>> =
-        shards(texts).into_iter().par_bridge().map_init(Counter::default, count_shard).collect();
+    let counted: Vec<Buckets<K>> = shards(texts)
+        .into_iter()
+        .par_bridge()
+        .map_init(Counter::default, count_shard)
+        .collect();
 
     let mut pieces: Vec<Buckets<K>> = vec![Vec::new(); alphabet.letters.len()];
     for buckets in counted {
-        pieces.iter_mut().zip(buckets).for_each(|(pieces, piece)| pieces.push(piece));
+        pieces
+            .iter_mut()
+            .zip(buckets)
+            .for_each(|(pieces, piece)| pieces.push(piece));
     }
-    pieces.into_par_iter().with_max_len(1).map(|pieces| sorted(pieces, layout)).collect()
+    pieces
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|pieces| sorted(pieces, layout))
+        .collect()
 }
 
 /// Cuts the work so that every thread has some, but an owner's texts stay together where
@@ -71,9 +85,14 @@ fn shards<'a, 'b>(texts: &'a [(u32, Member<'b>)]) -> Vec<&'a [(u32, Member<'b>)]
 fn sorted<K: Key>(pieces: Buckets<K>, layout: Layout) -> Vec<Entry<K>> {
     let total: usize = pieces.iter().map(Vec::len).sum();
     let bits = layout.shift(0).min(14).min(total.max(1).ilog2());
-    let digit = |entry: &Entry<K>| ((entry.key >> (layout.shift(0) - bits)).low_bits() & ((1 << bits) - 1)) as usize;
+    let digit = |entry: &Entry<K>| {
+        ((entry.key >> (layout.shift(0) - bits)).low_bits() & ((1 << bits) - 1)) as usize
+    };
     let mut ends = vec![0; 1 << bits];
-    pieces.iter().flatten().for_each(|entry| ends[digit(entry)] += 1);
+    pieces
+        .iter()
+        .flatten()
+        .for_each(|entry| ends[digit(entry)] += 1);
     let mut start = 0;
     for end in &mut ends {
         start += std::mem::replace(end, start);

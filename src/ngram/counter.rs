@@ -19,21 +19,25 @@ pub(super) struct Counter<K> {
 }
 
 impl<K: Key> Counter<K> {
-    const MOST_QUEUED: usize = (192 << 20) / size_of::<K>();
+    const MAX_QUEUED: usize = (192 << 20) / size_of::<K>();
 
     /// Chooses the number of queues for text of this length.
     pub fn prepare(&mut self, bytes: usize) {
-        let keys = bytes.min(Self::MOST_QUEUED);
+        let keys = bytes.min(Self::MAX_QUEUED);
         self.bits = (keys >> QUEUE_BITS).max(1).ilog2();
-        self.queues.resize_with(self.queues.len().max(1 << self.bits), Vec::new);
-        self.queues[..1 << self.bits].iter_mut().for_each(|queue| queue.reserve_exact(keys >> self.bits));
+        self.queues
+            .resize_with(self.queues.len().max(1 << self.bits), Vec::new);
+        self.queues[..1 << self.bits]
+            .iter_mut()
+            .for_each(|queue| queue.reserve_exact(keys >> self.bits));
     }
 
     pub fn add(&mut self, keys: &[K], receive: &mut impl FnMut(Entry<K>)) {
         let (queues, shift) = (&mut self.queues[..], 32 - self.bits);
-        keys.iter().for_each(|&key| queues[(key.scatter() >> 32 >> shift) as usize].push(key));
+        keys.iter()
+            .for_each(|&key| queues[(key.scatter() >> 32 >> shift) as usize].push(key));
         self.queued += keys.len();
-        if self.queued > Self::MOST_QUEUED {
+        if self.queued > Self::MAX_QUEUED {
             self.flush(receive);
         }
     }
@@ -49,7 +53,8 @@ impl<K: Key> Counter<K> {
                 for &key in block {
                     let mut at = (key.scatter() << spent >> (64 - bits)) as usize;
                     // One branch, not the compiler's two: whether a key is new cannot be predicted.
-                    while std::hint::black_box(({ slots[at].key } != key) & (slots[at].count != 0)) {
+                    while std::hint::black_box(({ slots[at].key } != key) & (slots[at].count != 0))
+                    {
                         at = (at + 1) & ((1 << bits) - 1);
                     }
                     filled += usize::from(slots[at].count == 0);
@@ -70,7 +75,10 @@ impl<K: Key> Counter<K> {
 
 fn drain<K: Key>(slots: &mut [Entry<K>], receive: &mut impl FnMut(Entry<K>)) {
     for block in slots.as_chunks_mut::<64>().0 {
-        let mut used = block.iter().rev().fold(0u64, |used, slot| used << 1 | u64::from(slot.count != 0));
+        let mut used = block
+            .iter()
+            .rev()
+            .fold(0u64, |used, slot| used << 1 | u64::from(slot.count != 0));
         while used != 0 {
             receive(std::mem::take(&mut block[used.trailing_zeros() as usize]));
             used &= used - 1;

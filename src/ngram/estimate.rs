@@ -29,19 +29,35 @@ pub(super) struct Estimator {
 
 impl Estimator {
     /// `counts` holds how often each symbol is predicted in training.
-    pub fn new<K: Key>(train: &Buckets<K>, counts: &[Lanes], layout: Layout, settings: &Settings) -> Self {
+    pub fn new<K: Key>(
+        train: &Buckets<K>,
+        counts: &[Lanes],
+        layout: Layout,
+        settings: &Settings,
+    ) -> Self {
         let tokens = lanes(|l| counts.iter().map(|count| count[l]).sum());
         // The vocabulary, and one share for all unseen symbols.
         let shares = lanes(|l| counts.iter().filter(|count| count[l] > 0.0).count() as f64 + 1.0);
         if settings.method() == Method::Interpolated {
             let weights = settings.weights();
-            let mixes = (0..layout.order).map(|k| weights[k] / weights[..=k].iter().sum::<f64>()).collect();
-            let unigram = counts.iter().map(|count| lanes(|l| (count[l] + 1.0) / (tokens[l] + shares[l]))).collect();
-            return Self { layout, smoothing: Smoothing::Interpolated(mixes), unigram };
+            let mixes = (0..layout.order)
+                .map(|k| weights[k] / weights[..=k].iter().sum::<f64>())
+                .collect();
+            let unigram = counts
+                .iter()
+                .map(|count| lanes(|l| (count[l] + 1.0) / (tokens[l] + shares[l])))
+                .collect();
+            return Self {
+                layout,
+                smoothing: Smoothing::Interpolated(mixes),
+                unigram,
+            };
         }
 
         let mut root = Tally::new(counts.len());
-        train.iter().for_each(|bucket| root.continuations(bucket, layout, 0));
+        train
+            .iter()
+            .for_each(|bucket| root.continuations(bucket, layout, 0));
         let mut census = train
             .par_iter()
             .with_max_len(1)
@@ -55,15 +71,29 @@ impl Estimator {
             )
             .reduce_with(|mut sum, more| {
                 let cells = sum.iter_mut().flatten().flatten();
-                cells.zip(more.iter().flatten().flatten()).for_each(|(sum, more)| *sum += more);
+                cells
+                    .zip(more.iter().flatten().flatten())
+                    .for_each(|(sum, more)| *sum += more);
                 sum
             })
             .unwrap_or_default();
-        root.counts.iter().flatten().enumerate().for_each(|(at, &count)| register(&mut census[0], at % LANES, count));
+        root.counts
+            .iter()
+            .flatten()
+            .enumerate()
+            .for_each(|(at, &count)| register(&mut census[0], at % LANES, count));
         let discounts: Vec<Discounts> = census.iter().map(discounts).collect();
         let (scale, kept) = root.discount(&discounts[0]);
-        let unigram = root.counts.iter().map(|count| lanes(|l| count[l] * scale[l] + kept[l] / shares[l])).collect();
-        Self { layout, smoothing: Smoothing::KneserNey(discounts), unigram }
+        let unigram = root
+            .counts
+            .iter()
+            .map(|count| lanes(|l| count[l] * scale[l] + kept[l] / shares[l]))
+            .collect();
+        Self {
+            layout,
+            smoothing: Smoothing::KneserNey(discounts),
+            unigram,
+        }
     }
 
     /// Sets the probability of each test n-gram in a bucket.
@@ -82,7 +112,10 @@ impl Estimator {
         let (scale, kept) = match &self.smoothing {
             Smoothing::Interpolated(mixes) => {
                 let (total, mix) = (tally.occurrences(node.train, layout), mixes[length]);
-                (lanes(|l| mix / at_least_one(total[l])), lanes(|l| if total[l] > 0.0 { 1.0 - mix } else { 1.0 }))
+                (
+                    lanes(|l| mix / at_least_one(total[l])),
+                    lanes(|l| if total[l] > 0.0 { 1.0 - mix } else { 1.0 }),
+                )
             }
             Smoothing::KneserNey(discounts) => {
                 tally.continuations(node.train, layout, length);
@@ -121,7 +154,11 @@ pub(super) struct Tally {
 
 impl Tally {
     pub fn new(symbols: usize) -> Self {
-        Self { counts: vec![[0.0; LANES]; symbols], last_seen: vec![[0; LANES]; symbols], touched: Vec::new() }
+        Self {
+            counts: vec![[0.0; LANES]; symbols],
+            last_seen: vec![[0; LANES]; symbols],
+            touched: Vec::new(),
+        }
     }
 
     #[inline]
@@ -146,7 +183,11 @@ impl Tally {
             if *count == 0.0 {
                 self.touched.push((symbol, lane));
             }
-            *count += f64::from(if highest { entry.count } else { u32::from((last != before) | (*count == 0.0)) });
+            *count += f64::from(if highest {
+                entry.count
+            } else {
+                u32::from((last != before) | (*count == 0.0))
+            });
         }
     }
 
@@ -166,7 +207,16 @@ impl Tally {
             taken = lanes(|l| taken[l] + class[l] * discount[l]);
         }
         let scale = lanes(|l| 1.0 / at_least_one(total[l]));
-        (scale, lanes(|l| if total[l] > 0.0 { taken[l] * scale[l] } else { 1.0 }))
+        (
+            scale,
+            lanes(|l| {
+                if total[l] > 0.0 {
+                    taken[l] * scale[l]
+                } else {
+                    1.0
+                }
+            }),
+        )
     }
 
     #[inline]
@@ -174,25 +224,39 @@ impl Tally {
         if entries.len() > 2 * self.counts.len() {
             self.counts.fill([0.0; LANES]);
         } else {
-            entries
-                .iter()
-                .for_each(|entry| self.counts[layout.predicted(entry.key)][entry.owner as usize % LANES] = 0.0);
+            entries.iter().for_each(|entry| {
+                self.counts[layout.predicted(entry.key)][entry.owner as usize % LANES] = 0.0
+            });
         }
     }
 
     /// Adds the counts of counts of a context and of all longer ones.
-    fn census<K: Key>(&mut self, entries: &[Entry<K>], layout: Layout, length: usize, census: &mut [CountsOfCounts]) {
+    fn census<K: Key>(
+        &mut self,
+        entries: &[Entry<K>],
+        layout: Layout,
+        length: usize,
+        census: &mut [CountsOfCounts],
+    ) {
         if length == layout.order {
             return;
         }
         if let [only] = entries {
-            let (highest, lower) = census[length..].split_last_mut().expect("length is below the order");
-            lower.iter_mut().for_each(|order| register(order, only.owner as usize, 1.0));
+            let (highest, lower) = census[length..]
+                .split_last_mut()
+                .expect("length is below the order");
+            lower
+                .iter_mut()
+                .for_each(|order| register(order, only.owner as usize, 1.0));
             return register(highest, only.owner as usize, f64::from(only.count));
         }
         self.continuations(entries, layout, length);
         for (symbol, lane) in self.touched.drain(..) {
-            register(&mut census[length], lane, std::mem::take(&mut self.counts[symbol][lane]));
+            register(
+                &mut census[length],
+                lane,
+                std::mem::take(&mut self.counts[symbol][lane]),
+            );
         }
         if length + 1 < layout.order {
             let shift = layout.shift(length);

@@ -97,7 +97,8 @@ impl Layout {
     #[inline]
     pub fn roll<K: Key>(self, context: &mut K, symbols: &[u32], keys: &mut Vec<K>) {
         let ones = K::from((1 << self.bits) - 1);
-        let mask = (0..self.order - 1).fold(K::default(), |mask, place| mask | ones << self.shift(place));
+        let mask =
+            (0..self.order - 1).fold(K::default(), |mask, place| mask | ones << self.shift(place));
         let (top, mut held) = (self.shift(0), *context);
         keys.clear();
         if self.reading_order {

@@ -16,7 +16,11 @@ pub(super) struct Reference<'a> {
 
 impl<'a> Reference<'a> {
     pub fn new(counts: &[Lanes], layout: Layout, weights: &'a [f64]) -> Self {
-        Self { layout, weights, windows: lanes(|l| counts.iter().map(|count| count[l]).sum::<f64>() + 1.0) }
+        Self {
+            layout,
+            weights,
+            windows: lanes(|l| counts.iter().map(|count| count[l]).sum::<f64>() + 1.0),
+        }
     }
 
     /// Sets the score of each test window in a bucket.
@@ -30,12 +34,17 @@ impl<'a> Reference<'a> {
             return node.scores.fill(*so_far);
         }
         let mut counts = [0.0; LANES];
-        node.train.iter().for_each(|entry| counts[entry.owner as usize % LANES] += f64::from(entry.count));
-        let score = lanes(|l| so_far[l] + self.weights[length - 1] * counts[l] / at_least_one(shorter[l]));
+        node.train
+            .iter()
+            .for_each(|entry| counts[entry.owner as usize % LANES] += f64::from(entry.count));
+        let score =
+            lanes(|l| so_far[l] + self.weights[length - 1] * counts[l] / at_least_one(shorter[l]));
         if length == self.layout.order {
             node.scores.fill(score);
         } else {
-            node.children(self.layout, length, |child| self.descend(child, length + 1, &counts, &score));
+            node.children(self.layout, length, |child| {
+                self.descend(child, length + 1, &counts, &score)
+            });
         }
     }
 }

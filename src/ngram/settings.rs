@@ -9,7 +9,22 @@ use crate::error::refuse;
 pub const MAX_ORDER: usize = 12;
 
 /// How counts become probabilities.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Deserialize,
+    Serialize,
+    strum::Display,
+    strum::EnumMessage,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Method {
     /// Linear interpolation, as the papers define it
@@ -19,16 +34,6 @@ pub enum Method {
     KneserNey,
     /// What the authors' scripts compute; the scale of every published PLD
     Reference,
-}
-
-impl std::fmt::Display for Method {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Interpolated => "interpolated",
-            Self::KneserNey => "kneser-ney",
-            Self::Reference => "reference",
-        })
-    }
 }
 
 /// A method with its order and weights, checked.
@@ -45,27 +50,47 @@ impl Settings {
     pub fn new(method: Method, order: Option<usize>, weights: Option<Vec<f64>>) -> Result<Self> {
         let order = order.or(weights.as_ref().map(Vec::len)).unwrap_or(7);
         if !(1..=MAX_ORDER).contains(&order) {
-            refuse!("the order is {order}, but must be from 1 to {MAX_ORDER}");
+            refuse!(
+                Setting,
+                "the order is {order}, but must be from 1 to {MAX_ORDER}"
+            );
         }
         let weights = match (method, weights) {
             (Method::KneserNey, None) => Vec::new(),
-            (Method::KneserNey, Some(_)) => refuse!("kneser-ney estimates its own weights; leave the weights out"),
+            (Method::KneserNey, Some(_)) => refuse!(
+                Setting,
+                "kneser-ney estimates its own weights; leave the weights out"
+            ),
             (_, None) => default_weights(method, order),
             (_, Some(weights)) => {
                 if weights.len() != order {
-                    refuse!("order {order} needs {order} weights, lowest order first, not {}", weights.len());
+                    refuse!(
+                        Setting,
+                        "order {order} needs {order} weights, lowest order first, not {}",
+                        weights.len()
+                    );
                 }
                 let usable = |w: &f64| *w == 0.0 || (1e-9..=1e9).contains(w);
                 if !weights.iter().all(usable) || weights.iter().all(|&w| w == 0.0) {
-                    refuse!("each weight must be 0 or lie between 1e-9 and 1e9, and one must be above 0");
+                    refuse!(
+                        Setting,
+                        "each weight must be 0 or lie between 1e-9 and 1e9, and one must be above 0"
+                    );
                 }
                 if method == Method::Interpolated && weights[0] == 0.0 {
-                    refuse!("the first weight must be above 0, or an unseen symbol would have no probability");
+                    refuse!(
+                        Setting,
+                        "the first weight must be above 0, or an unseen symbol would have no probability"
+                    );
                 }
                 weights
             }
         };
-        Ok(Self { method, order, weights })
+        Ok(Self {
+            method,
+            order,
+            weights,
+        })
     }
 
     /// The estimator.
@@ -92,12 +117,19 @@ impl std::fmt::Display for Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { method: Method::Interpolated, order: 7, weights: default_weights(Method::Interpolated, 7) }
+        Self {
+            method: Method::Interpolated,
+            order: 7,
+            weights: default_weights(Method::Interpolated, 7),
+        }
     }
 }
 
 fn default_weights(method: Method, order: usize) -> Vec<f64> {
-    let shares: Vec<f64> = (0..order).rev().map(|below_top| 3usize.saturating_sub(below_top).max(1) as f64).collect();
+    let shares: Vec<f64> = (0..order)
+        .rev()
+        .map(|below_top| 3usize.saturating_sub(below_top).max(1) as f64)
+        .collect();
     let sum: f64 = shares.iter().sum();
     let mut weights: Vec<f64> = shares.iter().map(|share| share / sum).collect();
     if method == Method::Reference && order > 1 {

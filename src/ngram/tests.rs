@@ -9,12 +9,22 @@ fn settings(method: Method, order: usize) -> Settings {
 }
 
 fn perplexity(train: &[&str], test: &[&str], settings: &Settings) -> f64 {
-    Score::total(&score(&[train.to_vec()], &[test.to_vec()], settings, &())[0].tests[0]).perplexity()
+    Score::total(&score(&[train.to_vec()], &[test.to_vec()], settings, &())[0].tests[0])
+        .perplexity()
 }
 
 fn padded(text: &str, order: usize) -> Vec<Vec<char>> {
-    let symbols = " ".repeat(order - 1) + &text.split_whitespace().map(|word| format!("{word} ")).collect::<String>();
-    symbols.chars().collect::<Vec<_>>().windows(order).map(<[char]>::to_vec).collect()
+    let symbols = " ".repeat(order - 1)
+        + &text
+            .split_whitespace()
+            .map(|word| format!("{word} "))
+            .collect::<String>();
+    symbols
+        .chars()
+        .collect::<Vec<_>>()
+        .windows(order)
+        .map(<[char]>::to_vec)
+        .collect()
 }
 
 /// The definitions, written as plainly as possible.
@@ -24,26 +34,44 @@ fn by_definition(train: &[&str], test: &[&str], settings: &Settings) -> f64 {
         if settings.method() != Method::Reference {
             return texts.iter().flat_map(|text| padded(text, n)).collect();
         }
-        format!(" {}", texts.concat()).chars().collect::<Vec<_>>().windows(n).map(<[char]>::to_vec).collect()
+        format!(" {}", texts.concat())
+            .chars()
+            .collect::<Vec<_>>()
+            .windows(n)
+            .map(<[char]>::to_vec)
+            .collect()
     };
     let (train, test) = (windows(train), windows(test));
-    let count = |wanted: &dyn Fn(&[char]) -> bool| train.iter().filter(|window| wanted(window)).count() as f64;
-    let shares = train.iter().map(|window| window[n - 1]).collect::<BTreeSet<_>>().len() as f64 + 1.0;
+    let count = |wanted: &dyn Fn(&[char]) -> bool| {
+        train.iter().filter(|window| wanted(window)).count() as f64
+    };
+    let shares = train
+        .iter()
+        .map(|window| window[n - 1])
+        .collect::<BTreeSet<_>>()
+        .len() as f64
+        + 1.0;
     let adjusted: Vec<BTreeMap<&[char], f64>> = (1..=n)
         .map(|k| {
-            let mut longer: Vec<&[char]> = train.iter().map(|window| &window[n.saturating_sub(k + 1)..]).collect();
+            let mut longer: Vec<&[char]> = train
+                .iter()
+                .map(|window| &window[n.saturating_sub(k + 1)..])
+                .collect();
             if k < n {
                 longer.sort();
                 longer.dedup();
             }
             let mut counts = BTreeMap::new();
-            longer.iter().for_each(|gram| *counts.entry(&gram[gram.len() - k..]).or_default() += 1.0);
+            longer
+                .iter()
+                .for_each(|gram| *counts.entry(&gram[gram.len() - k..]).or_default() += 1.0);
             counts
         })
         .collect();
 
     let interpolated = |gram: &[char]| {
-        let mut sum = weights[0] * (count(&|w| w[n - 1] == gram[n - 1]) + 1.0) / (train.len() as f64 + shares);
+        let mut sum = weights[0] * (count(&|w| w[n - 1] == gram[n - 1]) + 1.0)
+            / (train.len() as f64 + shares);
         let mut weight = weights[0];
         for k in 2..=n {
             let context = count(&|w| w[n - k..n - 1] == gram[n - k..n - 1]);
@@ -55,26 +83,46 @@ fn by_definition(train: &[&str], test: &[&str], settings: &Settings) -> f64 {
         sum / weight
     };
     let kneser_ney = |gram: &[char]| {
-        (1..=n).zip(&adjusted).fold(1.0 / shares, |lower, (k, counts)| {
-            let t = [1.0, 2.0, 3.0, 4.0].map(|c| counts.values().filter(|&&count| count == c).count() as f64);
-            let y = t[0] / (t[0] + 2.0 * t[1]);
-            let mut d = [0.0, 1.0 - 2.0 * y * t[1] / t[0], 2.0 - 3.0 * y * t[2] / t[1], 3.0 - 4.0 * y * t[3] / t[2]];
-            if t[..3].contains(&0.0) || d[1..].iter().any(|&d| d <= 0.0) {
-                d = [0.0, 0.5, 1.0, 1.5];
-            }
-            let discount = |count: f64| d[(count as usize).min(3)];
-            let after = || counts.iter().filter(|(g, _)| g[..k - 1] == gram[n - k..n - 1]).map(|(_, &count)| count);
-            let (own, total) = (counts.get(&gram[n - k..]).copied().unwrap_or(0.0), after().sum::<f64>());
-            if total == 0.0 {
-                lower
-            } else {
-                (own - discount(own) + after().map(discount).sum::<f64>() * lower) / total
-            }
-        })
+        (1..=n)
+            .zip(&adjusted)
+            .fold(1.0 / shares, |lower, (k, counts)| {
+                let t = [1.0, 2.0, 3.0, 4.0]
+                    .map(|c| counts.values().filter(|&&count| count == c).count() as f64);
+                let y = t[0] / (t[0] + 2.0 * t[1]);
+                let mut d = [
+                    0.0,
+                    1.0 - 2.0 * y * t[1] / t[0],
+                    2.0 - 3.0 * y * t[2] / t[1],
+                    3.0 - 4.0 * y * t[3] / t[2],
+                ];
+                if t[..3].contains(&0.0) || d[1..].iter().any(|&d| d <= 0.0) {
+                    d = [0.0, 0.5, 1.0, 1.5];
+                }
+                let discount = |count: f64| d[(count as usize).min(3)];
+                let after = || {
+                    counts
+                        .iter()
+                        .filter(|(g, _)| g[..k - 1] == gram[n - k..n - 1])
+                        .map(|(_, &count)| count)
+                };
+                let (own, total) = (
+                    counts.get(&gram[n - k..]).copied().unwrap_or(0.0),
+                    after().sum::<f64>(),
+                );
+                if total == 0.0 {
+                    lower
+                } else {
+                    (own - discount(own) + after().map(discount).sum::<f64>() * lower) / total
+                }
+            })
     };
     let reference = |gram: &[char]| {
         let begin = |k: usize| count(&|w| w[..k] == gram[..k]) + f64::from(k == 0);
-        (1..=n).filter(|&k| begin(k) > 0.0).map(|k| weights[k - 1] * begin(k) / begin(k - 1)).sum::<f64>() + 1e-6
+        (1..=n)
+            .filter(|&k| begin(k) > 0.0)
+            .map(|k| weights[k - 1] * begin(k) / begin(k - 1))
+            .sum::<f64>()
+            + 1e-6
     };
     let surprisals = test.iter().map(|gram| match settings.method() {
         Method::Interpolated => -interpolated(gram).ln(),
@@ -89,7 +137,10 @@ fn the_examples_worked_by_hand_hold() {
     let seen: f64 = 0.9 + 0.1 * 3.0 / 9.0;
     let end: f64 = 0.1 * 2.0 / 9.0 + 0.1 * 0.5 + 0.1 * 0.5;
     let default = Settings::default();
-    assert!((perplexity(&["abab"], &["ab"], &default) - (seen * seen * end).powf(-1.0 / 3.0)).abs() < 1e-7);
+    assert!(
+        (perplexity(&["abab"], &["ab"], &default) - (seen * seen * end).powf(-1.0 / 3.0)).abs()
+            < 1e-7
+    );
     assert!((perplexity(&["abab"], &["ac"], &default) - 7.570759).abs() < 1e-6);
 }
 
@@ -97,22 +148,43 @@ fn the_examples_worked_by_hand_hold() {
 fn layout_and_typography_do_not_count() {
     let train = ["Então o rei disse: a fé é firme & sã.", "o fim"];
     let clean = perplexity(&train, &["então a fé disse fim"], &Settings::default());
-    for variant in ["\u{feff}enta\u{303}o a\r\nfe\u{301},  diſſe ﬁm!\r\n", "— en\u{ad}tão\ta fé 12 disse\0fim"]
-    {
-        assert_eq!(perplexity(&train, &[variant], &Settings::default()), clean, "{variant}");
+    for variant in [
+        "\u{feff}enta\u{303}o a\r\nfe\u{301},  diſſe ﬁm!\r\n",
+        "— en\u{ad}tão\ta fé 12 disse\0fim",
+    ] {
+        assert_eq!(
+            perplexity(&train, &[variant], &Settings::default()),
+            clean,
+            "{variant}"
+        );
     }
-    assert_eq!(perplexity(&[train[1], train[0]], &["então a fé disse fim"], &Settings::default()), clean);
+    assert_eq!(
+        perplexity(
+            &[train[1], train[0]],
+            &["então a fé disse fim"],
+            &Settings::default()
+        ),
+        clean
+    );
 }
 
 #[test]
 fn every_width_of_key_gives_the_same_result() {
-    let (train, test) = (vec!["альфа βήτα 字典 альфа бета 字 βήτα альфа"], vec!["альфа βήτα 典字 бета"]);
+    let (train, test) = (
+        vec!["альфа βήτα 字典 альфа бета 字 βήτα альфа"],
+        vec!["альфа βήτα 典字 бета"],
+    );
     for method in [Method::Interpolated, Method::KneserNey, Method::Reference] {
         let settings = settings(method, 9);
         // A second model widens the shared alphabet and changes nothing else.
         for letters in [0, 3000, 20_000] {
             let han: String = ('一'..).take(letters).collect();
-            let scores = score(&[train.clone(), vec![&han]], std::slice::from_ref(&test), &settings, &());
+            let scores = score(
+                &[train.clone(), vec![&han]],
+                std::slice::from_ref(&test),
+                &settings,
+                &(),
+            );
             let expected = by_definition(&train, &test, &settings);
             assert!(
                 (Score::total(&scores[0].tests[0]).perplexity() / expected - 1.0).abs() < 1e-7,
@@ -125,14 +197,26 @@ fn every_width_of_key_gives_the_same_result() {
 #[test]
 fn threads_and_the_number_of_models_do_not_change_a_result() {
     let text = |seed: u64, words: u64| -> String {
-        (0..words).map(|at| format!("{:x} ", crate::text::shingles::mix(seed << 32 | at) % 4000)).collect()
+        (0..words)
+            .map(|at| {
+                format!(
+                    "{:x} ",
+                    crate::model::text::shingles::mix(seed << 32 | at) % 4000
+                )
+            })
+            .collect()
     };
-    let texts: Vec<String> = (0..13).map(|seed| text(seed, if seed < 3 { 280_000 } else { 300 })).collect();
+    let texts: Vec<String> = (0..13)
+        .map(|seed| text(seed, if seed < 3 { 280_000 } else { 300 }))
+        .collect();
     let mut train: Vec<Vec<&str>> = texts[3..].iter().map(|text| vec![&**text]).collect();
     train.push(texts[..3].iter().map(|text| &**text).collect());
     let settings = settings(Method::KneserNey, 4);
     let on = |threads, train: &[Vec<&str>]| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
         pool.install(|| score(train, &[vec![&texts[3], &texts[4]]], &settings, &()))
     };
     assert_eq!(on(5, &train)[9..], on(1, &train[9..]));

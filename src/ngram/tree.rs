@@ -26,15 +26,24 @@ impl<K: Key> Node<'_, K> {
     #[inline]
     pub fn children(self, layout: Layout, place: usize, mut visit: impl FnMut(Node<K>)) {
         let shift = layout.shift(place);
-        let Self { mut train, mut test, mut scores } = self;
+        let Self {
+            mut train,
+            mut test,
+            mut scores,
+        } = self;
         while let Some(&first) = test.first() {
             let prefix = first >> shift;
             train = &train[leading(train, |entry| entry.key >> shift < prefix)..];
             let (own_train, own_test, own_scores);
-            (own_train, train) = train.split_at(leading(train, |entry| entry.key >> shift == prefix));
+            (own_train, train) =
+                train.split_at(leading(train, |entry| entry.key >> shift == prefix));
             (own_test, test) = test.split_at(leading(test, |&key| key >> shift == prefix));
             (own_scores, scores) = scores.split_at_mut(own_test.len());
-            visit(Node { train: own_train, test: own_test, scores: own_scores });
+            visit(Node {
+                train: own_train,
+                test: own_test,
+                scores: own_scores,
+            });
         }
     }
 }

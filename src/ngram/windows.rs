@@ -12,18 +12,32 @@ pub(super) struct Member<'a> {
 
 impl<'a> Member<'a> {
     pub fn all(group: &'a [&'a str]) -> impl Iterator<Item = Self> {
-        group.iter().enumerate().map(|(at, text)| Self { text, earlier: &group[..at] })
+        group.iter().enumerate().map(|(at, text)| Self {
+            text,
+            earlier: &group[..at],
+        })
     }
 
     /// Hands over the n-gram at each predicted position, a block at a time.
-    pub fn windows<K: Key>(self, alphabet: &Alphabet, layout: Layout, mut receive: impl FnMut(&[K])) {
+    pub fn windows<K: Key>(
+        self,
+        alphabet: &Alphabet,
+        layout: Layout,
+        mut receive: impl FnMut(&[K]),
+    ) {
         // Boundaries are zeros, so an empty context is the padding before a text.
         let (mut context, mut keys) = (K::default(), Vec::new());
         let mut incomplete = 0;
         if layout.reading_order {
             // The reference method joins a group's texts, behind one boundary and no padding.
-            let backwards = self.earlier.iter().rev().flat_map(|text| text.chars().rev());
-            let before = backwards.filter_map(|c| alphabet.symbol(c)).chain([BOUNDARY]);
+            let backwards = self
+                .earlier
+                .iter()
+                .rev()
+                .flat_map(|text| text.chars().rev());
+            let before = backwards
+                .filter_map(|c| alphabet.symbol(c))
+                .chain([BOUNDARY]);
             let mut before: Vec<u32> = before.take(layout.order - 1).collect();
             before.reverse();
             incomplete = layout.order - 1 - before.len();

@@ -7,6 +7,7 @@ mod program;
 mod rule;
 #[doc(hidden)]
 pub mod sentences;
+pub mod stats;
 #[cfg(test)]
 mod tests;
 
@@ -19,9 +20,9 @@ pub use program::Uncovered;
 use self::program::Program;
 use self::rule::{Rule, Words};
 use crate::Result;
-use crate::metadata::language;
+use crate::model::metadata::language;
+use crate::model::text::{head, is_letter};
 use crate::resource::{self, Kind};
-use crate::text::{head, is_letter};
 
 /// One rule file, with the files that it includes.
 #[derive(Clone, Debug, Default)]
@@ -106,7 +107,11 @@ impl RuleSet {
 
     /// The languages that have a section.
     pub fn languages(&self) -> BTreeSet<&str> {
-        self.steps.iter().flat_map(|step| &step.languages).map(String::as_str).collect()
+        self.steps
+            .iter()
+            .flat_map(|step| &step.languages)
+            .map(String::as_str)
+            .collect()
     }
 
     /// Runs every example, once for each language of its section.
@@ -115,11 +120,29 @@ impl RuleSet {
         let mut outcomes = Vec::new();
         for example in &self.examples {
             let general = example.languages.is_empty().then_some(None);
-            for language in example.languages.iter().map(|language| Some(language.as_str())).chain(general) {
-                let program = programs.entry(language).or_insert_with(|| Program::new(self, language));
-                let Example { input, output: expected, place, .. } = example.clone();
+            for language in example
+                .languages
+                .iter()
+                .map(|language| Some(language.as_str()))
+                .chain(general)
+            {
+                let program = programs
+                    .entry(language)
+                    .or_insert_with(|| Program::new(self, language));
+                let Example {
+                    input,
+                    output: expected,
+                    place,
+                    ..
+                } = example.clone();
                 let found = program.apply(&input, &mut Uncovered::new())?;
-                outcomes.push(Outcome { place, language: language.map(str::to_owned), input, expected, found });
+                outcomes.push(Outcome {
+                    place,
+                    language: language.map(str::to_owned),
+                    input,
+                    expected,
+                    found,
+                });
             }
         }
         Ok(outcomes)
@@ -128,28 +151,40 @@ impl RuleSet {
     /// An earlier stage of a language takes the sections of the modern one, too.
     fn is_for(&self, step: &Step, language: Option<&str>) -> bool {
         let named = |language: &str| {
-            step.languages.iter().any(|section| section == language || section == language::modern(language))
+            step.languages
+                .iter()
+                .any(|section| section == language || section == language::modern(language))
         };
         step.languages.is_empty() || language.is_some_and(named)
     }
 
     #[inline]
     fn in_alphabet(&self, c: char) -> bool {
-        self.alphabet.as_ref().is_some_and(|alphabet| alphabet.binary_search(&c).is_ok())
+        self.alphabet
+            .as_ref()
+            .is_some_and(|alphabet| alphabet.binary_search(&c).is_ok())
     }
 
     /// The language whose cue words clearly lead in the openings of these texts.
     fn guess_language(&self, texts: &[&str]) -> Option<&str> {
         let mut hits: BTreeMap<&str, usize> = BTreeMap::new();
         let mut words = 0;
-        let openings = texts.iter().take(256).map(|text| head(text, (1 << 16) / texts.len().min(256)));
-        for word in openings.flat_map(|text| text.split(|c| !is_letter(c))).filter(|word| !word.is_empty()) {
+        let openings = texts
+            .iter()
+            .take(256)
+            .map(|text| head(text, (1 << 16) / texts.len().min(256)));
+        for word in openings
+            .flat_map(|text| text.split(|c| !is_letter(c)))
+            .filter(|word| !word.is_empty())
+        {
             words += 1;
             if let Some(language) = self.cues.get(&word.to_lowercase()) {
                 *hits.entry(language).or_default() += 1;
             }
         }
         let all: usize = hits.values().sum();
-        hits.into_iter().find(|&(_, count)| count * 2 > all && count * 30 > words).map(|(language, _)| language)
+        hits.into_iter()
+            .find(|&(_, count)| count * 2 > all && count * 30 > words)
+            .map(|(language, _)| language)
     }
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::rule::{Rule, Set, Side, Words};
 use super::{Action, Example, RuleSet, Step};
-use crate::metadata::language;
+use crate::model::metadata::language;
+use crate::model::text::{did_you_mean, is_letter, nfc};
 use crate::resource::{self, Kind, Resource};
-use crate::text::{did_you_mean, is_letter, nfc};
 use crate::{Error, Result, pattern};
 
 const KEYS: [&str; 13] = [
@@ -27,14 +27,25 @@ const KEYS: [&str; 13] = [
 ];
 
 /// Limits that keep a rule file from making the engine slow, far above any real need.
-const MOST_STEPS: usize = 10_000;
-const MOST_INCLUSIONS: usize = 200;
+const MAX_STEPS: usize = 10_000;
+const MAX_INCLUSIONS: usize = 200;
 const LONGEST_PATTERN: usize = 100;
 
 pub(super) fn parse(file: &Resource) -> Result<RuleSet> {
-    let set = RuleSet { name: file.name.clone(), ..RuleSet::default() };
-    let classes = Set::BUILT_IN.into_iter().map(|(name, set)| (name.to_owned(), set)).collect();
-    let mut parser = Parser { set, classes, open: Vec::new(), inclusions: 0 };
+    let set = RuleSet {
+        name: file.name.clone(),
+        ..RuleSet::default()
+    };
+    let classes = Set::BUILT_IN
+        .into_iter()
+        .map(|(name, set)| (name.to_owned(), set))
+        .collect();
+    let mut parser = Parser {
+        set,
+        classes,
+        open: Vec::new(),
+        inclusions: 0,
+    };
     parser.file(file, &[])?;
     Ok(parser.set)
 }
@@ -61,19 +72,28 @@ impl Parser {
             if line.is_empty() || line.starts_with('#') {
                 continue;
             }
-            let step =
-                |action| Step { action, languages: languages.clone(), place: place.clone(), written: line.to_owned() };
+            let step = |action| Step {
+                action,
+                languages: languages.clone(),
+                place: place.clone(),
+                written: line.to_owned(),
+            };
             if let Some(found) = pattern!(r"^([\p{L} _-]+?)\s*:\s*(.*)$").captures(line) {
                 match (found[1].to_lowercase().as_str(), &found[2]) {
                     ("include", name) => self.include(name, file, &languages, &place)?,
                     ("example", example) => {
-                        let (input, output) = example
-                            .split_once("=>")
-                            .ok_or_else(|| fault("write an example as `example: input => output`".into()))?;
+                        let (input, output) = example.split_once("=>").ok_or_else(|| {
+                            fault("write an example as `example: input => output`".into())
+                        })?;
                         let [input, output] = [input, output].map(|side| side.trim().to_owned());
                         // An included file's examples hold for that file alone.
                         if self.open.len() == 1 {
-                            self.set.examples.push(Example { input, output, languages: languages.clone(), place });
+                            self.set.examples.push(Example {
+                                input,
+                                output,
+                                languages: languages.clone(),
+                                place,
+                            });
                         }
                     }
                     (key, value) => {
@@ -82,8 +102,9 @@ impl Parser {
                     }
                 }
             } else if let Some(found) = pattern!(r"^\[([^\]]*)\]$").captures(line) {
-                let named =
-                    found[1].split([' ', ',']).filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case("all"));
+                let named = found[1]
+                    .split([' ', ','])
+                    .filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case("all"));
                 languages = named.map(language::code).collect();
                 if languages.is_empty() {
                     languages = enclosing.to_vec();
@@ -96,10 +117,12 @@ impl Parser {
                 let rule = self.rule(line).map_err(fault)?;
                 self.set.steps.push(step(Action::Rewrite(rule)));
             }
-            if self.set.steps.len() > MOST_STEPS {
+            if self.set.steps.len() > MAX_STEPS {
                 return Err(Error::input(
                     &file.name,
-                    format!("more rules than the limit of {MOST_STEPS}; one rule can list many inputs"),
+                    format!(
+                        "more rules than the limit of {MAX_STEPS}; one rule can list many inputs"
+                    ),
                 ));
             }
         }
@@ -107,30 +130,56 @@ impl Parser {
         Ok(())
     }
 
-    fn include(&mut self, name: &str, within: &Resource, languages: &[String], place: &str) -> Result<()> {
+    fn include(
+        &mut self,
+        name: &str,
+        within: &Resource,
+        languages: &[String],
+        place: &str,
+    ) -> Result<()> {
         let base = within.folder.as_deref().unwrap_or(Path::new(""));
-        let file = resource::load(Kind::Rules, name, base).map_err(|error| Error::input(place, error))?;
-        if let Some(first) = self.open.iter().position(|(open, _)| *open == identity(&file)) {
-            let cycle: Vec<&str> =
-                self.open[first..].iter().map(|(_, name)| name.as_str()).chain([file.name.as_str()]).collect();
+        let file =
+            resource::load(Kind::Rules, name, base).map_err(|error| Error::input(place, error))?;
+        if let Some(first) = self
+            .open
+            .iter()
+            .position(|(open, _)| *open == identity(&file))
+        {
+            let cycle: Vec<&str> = self.open[first..]
+                .iter()
+                .map(|(_, name)| name.as_str())
+                .chain([file.name.as_str()])
+                .collect();
             return Err(Error::input(
                 place,
-                format!("the files include each other: {}; remove one inclusion", cycle.join(" → ")),
+                format!(
+                    "the files include each other: {}; remove one inclusion",
+                    cycle.join(" → ")
+                ),
             ));
         }
         self.inclusions += 1;
-        if self.inclusions > MOST_INCLUSIONS {
-            return Err(Error::input(place, format!("more inclusions than the limit of {MOST_INCLUSIONS}")));
+        if self.inclusions > MAX_INCLUSIONS {
+            return Err(Error::input(
+                place,
+                format!("more inclusions than the limit of {MAX_INCLUSIONS}"),
+            ));
         }
         self.file(&file, languages)
     }
 
     /// Reads a `key: value` line, some of which are steps.
     fn setting(&mut self, key: &str, value: &str, languages: &[String]) -> Parsed<Option<Action>> {
-        let items = || value.split([' ', '\t', ',']).filter(|item| !item.is_empty());
+        let items = || {
+            value
+                .split([' ', '\t', ','])
+                .filter(|item| !item.is_empty())
+        };
         let for_all = ["alphabet", "words", "joiners", "punctuation"].contains(&key);
         if for_all && !languages.is_empty() {
-            return Err(format!("`{key}` holds for every language; move it above the sections"));
+            return Err(format!(
+                "`{key}` holds for every language; move it above the sections"
+            ));
         }
         match key {
             "title" if self.open.len() == 1 => self.set.title = value.to_owned(),
@@ -143,20 +192,38 @@ impl Parser {
             }
             "words" | "joiners" => {
                 let signs = characters(&value.replace([' ', '\t'], ""))?;
-                if let Some(sign) = signs.iter().find(|&&c| is_letter(c) || c.is_whitespace() || c.is_control()) {
-                    return Err(format!("`{key}` lists signs, but {sign:?} is a letter or a space"));
+                if let Some(sign) = signs
+                    .iter()
+                    .find(|&&c| is_letter(c) || c.is_whitespace() || c.is_control())
+                {
+                    return Err(format!(
+                        "`{key}` lists signs, but {sign:?} is a letter or a space"
+                    ));
                 }
-                if key == "words" { &mut self.set.words } else { &mut self.set.joiners }.extend(signs);
+                if key == "words" {
+                    &mut self.set.words
+                } else {
+                    &mut self.set.joiners
+                }
+                .extend(signs);
             }
             "punctuation" => {
-                let choice = ["keep", "drop"].iter().position(|choice| value.eq_ignore_ascii_case(choice));
-                self.set.drops_punctuation = choice.ok_or("write `punctuation: keep` or `punctuation: drop`")? == 1;
+                let choice = ["keep", "drop"]
+                    .iter()
+                    .position(|choice| value.eq_ignore_ascii_case(choice));
+                self.set.drops_punctuation =
+                    choice.ok_or("write `punctuation: keep` or `punctuation: drop`")? == 1;
             }
             "class" => self.class(value)?,
             "cues" if languages.is_empty() => {
-                return Err("`cues` belongs in the section of the language that the words point to".into());
+                return Err(
+                    "`cues` belongs in the section of the language that the words point to".into(),
+                );
             }
-            "cues" => self.set.cues.extend(items().map(|word| (word.to_lowercase(), languages[0].clone()))),
+            "cues" => self
+                .set
+                .cues
+                .extend(items().map(|word| (word.to_lowercase(), languages[0].clone()))),
             "except" => match self.set.steps.last_mut().map(|step| &mut step.action) {
                 Some(Action::Rewrite(rule)) => items().for_each(|word| rule.exceptions.add(word)),
                 _ => return Err("`except` must follow the rule that it restricts".into()),
@@ -170,7 +237,9 @@ impl Parser {
                 return match value.to_lowercase().as_str() {
                     "lowercase" => Ok(Some(Action::Lowercase)),
                     "unaccent" => Ok(Some(Action::Unaccent)),
-                    _ => Err(format!("unknown step `{value}`; the steps are lowercase and unaccent")),
+                    _ => Err(format!(
+                        "unknown step `{value}`; the steps are lowercase and unaccent"
+                    )),
                 };
             }
             _ => {
@@ -189,7 +258,10 @@ impl Parser {
             .captures(definition)
             .ok_or("write a class as `class: <vowel> = a e i o u`")?;
         let mut members = Vec::new();
-        for member in found[2].split([' ', '\t', ',']).filter(|member| !member.is_empty()) {
+        for member in found[2]
+            .split([' ', '\t', ','])
+            .filter(|member| !member.is_empty())
+        {
             match &self.pattern(member)?[..] {
                 [Set::One(c)] => members.push(*c),
                 [Set::Listed(listed)] => members.extend(listed.iter()),
@@ -206,12 +278,14 @@ impl Parser {
 
     fn rule(&self, line: &str) -> Parsed<Rule> {
         let line = line.replace('→', "->");
-        let (inputs, rest) = line
-            .split_once("->")
-            .ok_or("this is neither a rule (`ph -> f`), a setting (`key: value`) nor a section (`[pt]`)")?;
+        let (inputs, rest) = line.split_once("->").ok_or(
+            "this is neither a rule (`ph -> f`), a setting (`key: value`) nor a section (`[pt]`)",
+        )?;
         let (outputs, contexts) = rest.split_once('/').unwrap_or((rest, "_"));
-        let inputs: Vec<Vec<Set>> =
-            inputs.split_whitespace().map(|input| self.pattern(input)).collect::<Parsed<_>>()?;
+        let inputs: Vec<Vec<Set>> = inputs
+            .split_whitespace()
+            .map(|input| self.pattern(input))
+            .collect::<Parsed<_>>()?;
         let output = |written: &str| match written {
             "∅" | "0" => Ok(Vec::new()),
             _ if written.contains(['#', '<', '>', '[', '_', ',']) => Err(format!(
@@ -219,7 +293,10 @@ impl Parser {
             )),
             _ => characters(written).and_then(within_limit),
         };
-        let outputs: Vec<Vec<char>> = outputs.split_whitespace().map(output).collect::<Parsed<_>>()?;
+        let outputs: Vec<Vec<char>> = outputs
+            .split_whitespace()
+            .map(output)
+            .collect::<Parsed<_>>()?;
         if inputs.is_empty() || inputs.iter().any(Vec::is_empty) || outputs.is_empty() {
             return Err("a rule needs letters before the arrow, and letters or ∅ after it".into());
         }
@@ -233,36 +310,62 @@ impl Parser {
         let context = |written: &str| {
             let written: String = written.split_whitespace().collect();
             // A class's name may hold an underscore too.
-            let places = pattern!("<[^>]*>|_+").find_iter(&written).filter(|found| found.as_str().starts_with('_'));
+            let places = pattern!("<[^>]*>|_+")
+                .find_iter(&written)
+                .filter(|found| found.as_str().starts_with('_'));
             let [place] = places.collect::<Vec<_>>()[..] else {
                 return Err("a context needs one `_`, where the input stands".to_owned());
             };
             let (left, right) = (&written[..place.start()], &written[place.end()..]);
             let side = |side, unedged: Option<&str>| {
-                Ok::<_, String>(Side { pattern: self.pattern(unedged.unwrap_or(side))?, at_edge: unedged.is_some() })
+                Ok::<_, String>(Side {
+                    pattern: self.pattern(unedged.unwrap_or(side))?,
+                    at_edge: unedged.is_some(),
+                })
             };
-            Ok([side(left, left.strip_prefix('#'))?, side(right, right.strip_suffix('#'))?])
+            Ok([
+                side(left, left.strip_prefix('#'))?,
+                side(right, right.strip_suffix('#'))?,
+            ])
         };
         let contexts = contexts.split('|').map(context).collect::<Parsed<_>>()?;
-        Ok(Rule::new(inputs.into_iter().zip(outputs.into_iter().cycle()).collect(), contexts))
+        Ok(Rule::new(
+            inputs
+                .into_iter()
+                .zip(outputs.into_iter().cycle())
+                .collect(),
+            contexts,
+        ))
     }
 
     fn pattern(&self, written: &str) -> Parsed<Vec<Set>> {
         let mut pattern = Vec::new();
-        for found in pattern!(r"<(\^?)([^<>]*)>|\[(\^?)([^\[\]<>]+)\]|[^<\[]+|.").captures_iter(written) {
+        for found in
+            pattern!(r"<(\^?)([^<>]*)>|\[(\^?)([^\[\]<>]+)\]|[^<\[]+|.").captures_iter(written)
+        {
             let set = if let Some(name) = found.get(2).map(|name| name.as_str()) {
                 let known = self.classes.keys().map(String::as_str);
-                let unknown =
-                    || format!("unknown class <{name}>{} (define it above its first use)", did_you_mean(name, known));
+                let unknown = || {
+                    format!(
+                        "unknown class <{name}>{} (define it above its first use)",
+                        did_you_mean(name, known)
+                    )
+                };
                 self.classes.get(name).cloned().ok_or_else(unknown)?
             } else if let Some(members) = found.get(4) {
                 if pattern!(r"\w-\w").is_match(members.as_str()) {
-                    return Err(format!("`{}` looks like a range; list each letter", &found[0]));
+                    return Err(format!(
+                        "`{}` looks like a range; list each letter",
+                        &found[0]
+                    ));
                 }
                 listed(characters(members.as_str())?)
             } else {
                 for c in characters(&found[0])? {
-                    if !(is_letter(c) || self.set.words.contains(&c) || self.set.joiners.contains(&c)) {
+                    if !(is_letter(c)
+                        || self.set.words.contains(&c)
+                        || self.set.joiners.contains(&c))
+                    {
                         return Err(match c {
                             '#' => "`#` marks the edge of a word only at the outer end of a context, as in `/ # _`; a comment takes a line of its own".into(),
                             '<' | '>' | '[' | ']' => format!("a bracket is not closed in `{written}`"),
@@ -273,8 +376,15 @@ impl Parser {
                 }
                 continue;
             };
-            let negated = found.get(1).or(found.get(3)).is_some_and(|caret| !caret.is_empty());
-            pattern.push(if negated { Set::Not(Box::new(set)) } else { set });
+            let negated = found
+                .get(1)
+                .or(found.get(3))
+                .is_some_and(|caret| !caret.is_empty());
+            pattern.push(if negated {
+                Set::Not(Box::new(set))
+            } else {
+                set
+            });
         }
         within_limit(pattern)
     }
@@ -282,7 +392,9 @@ impl Parser {
 
 fn within_limit<T>(pattern: Vec<T>) -> Parsed<Vec<T>> {
     if pattern.len() > LONGEST_PATTERN {
-        Err(format!("a pattern is longer than the limit of {LONGEST_PATTERN} letters"))
+        Err(format!(
+            "a pattern is longer than the limit of {LONGEST_PATTERN} letters"
+        ))
     } else {
         Ok(pattern)
     }
@@ -297,12 +409,16 @@ fn listed(mut members: Vec<char>) -> Set {
 /// Characters as they are written: themselves, `U+0303`, or a mark on a dotted circle.
 fn characters(written: &str) -> Parsed<Vec<char>> {
     let character = |found: regex::Match| match found.as_str().strip_prefix("U+") {
-        Some(code) => {
-            u32::from_str_radix(code, 16).ok().and_then(char::from_u32).ok_or(format!("U+{code} is not a character"))
-        }
+        Some(code) => u32::from_str_radix(code, 16)
+            .ok()
+            .and_then(char::from_u32)
+            .ok_or(format!("U+{code} is not a character")),
         None => Ok(found.as_str().chars().next().unwrap_or_default()),
     };
-    pattern!(r"U\+[0-9A-F]{4,6}|[^◌]").find_iter(written).map(character).collect()
+    pattern!(r"U\+[0-9A-F]{4,6}|[^◌]")
+        .find_iter(written)
+        .map(character)
+        .collect()
 }
 
 fn identity(file: &Resource) -> PathBuf {

@@ -7,7 +7,9 @@ use std::sync::Mutex;
 use super::rule::mask_of;
 use super::{Action, RuleSet, Step};
 use crate::memory::prefetch;
-use crate::text::{base_letter, decode, excerpt, is_format, is_letter, is_mark, nfc, packed, pieces, run_edges};
+use crate::model::text::{
+    base_letter, decode, excerpt, is_format, is_letter, is_mark, nfc, packed, pieces, run_edges,
+};
 use crate::{Error, Result};
 
 /// How often each letter was left out because it is not in the alphabet and no rule covers it.
@@ -36,12 +38,21 @@ struct Scratch {
 
 impl<'a> Program<'a> {
     pub fn new(set: &'a RuleSet, language: Option<&str>) -> Self {
-        let mut signs: Vec<u8> =
-            set.words.iter().chain(&set.joiners).filter(|c| c.is_ascii()).map(|&c| c as u8).collect();
+        let mut signs: Vec<u8> = set
+            .words
+            .iter()
+            .chain(&set.joiners)
+            .filter(|c| c.is_ascii())
+            .map(|&c| c as u8)
+            .collect();
         signs.resize(signs.len().max(4), b'a');
         Self {
             set,
-            steps: set.steps.iter().filter(|step| set.is_for(step, language)).collect(),
+            steps: set
+                .steps
+                .iter()
+                .filter(|step| set.is_for(step, language))
+                .collect(),
             signs,
             memos: Mutex::default(),
         }
@@ -63,7 +74,9 @@ impl<'a> Program<'a> {
         for piece in pieces(text, 512) {
             self.tokens(bytes, next..next + piece.len(), &mut edges, &mut tokens);
             next += piece.len();
-            tokens.iter().for_each(|&(_, _, key)| prefetch(&memos, home(key)));
+            tokens
+                .iter()
+                .for_each(|&(_, _, key)| prefetch(&memos, home(key)));
             for &(start, end, key) in &tokens {
                 if start != copied + 1 || bytes[copied] != b' ' {
                     line_has_word &= !write_gap(&bytes[copied..start], drops, &mut out);
@@ -90,9 +103,16 @@ impl<'a> Program<'a> {
                         output[..scratch.out.len()].copy_from_slice(scratch.out.as_bytes());
                         *memo = [key, u128::from_le_bytes(output)];
                     }
-                    scratch.uncovered.drain(..).for_each(|c| *uncovered.entry(c).or_default() += 1);
+                    scratch
+                        .uncovered
+                        .drain(..)
+                        .for_each(|c| *uncovered.entry(c).or_default() += 1);
                 }
-                if out.len() == word_start { out.truncate(before) } else { line_has_word = true }
+                if out.len() == word_start {
+                    out.truncate(before)
+                } else {
+                    line_has_word = true
+                }
             }
         }
         write_gap(&bytes[copied..], drops, &mut out);
@@ -119,7 +139,11 @@ impl<'a> Program<'a> {
                 |byte| always(byte) | (byte == a) | (byte == b) | (byte == c) | (byte == d),
                 edges,
             ),
-            _ => run_edges(&bytes[piece.clone()], |byte| always(byte) || self.signs.contains(&byte), edges),
+            _ => run_edges(
+                &bytes[piece.clone()],
+                |byte| always(byte) || self.signs.contains(&byte),
+                edges,
+            ),
         }
         tokens.clear();
         tokens.extend(edges.as_chunks().0.iter().map(|&[start, end]| {
@@ -129,14 +153,23 @@ impl<'a> Program<'a> {
     }
 
     /// Shows `watch` each step that changes a word of `text`, with the result.
-    pub fn trace(&self, text: &str, watch: &mut impl FnMut(Option<&Step>, &[char])) -> Result<String> {
+    pub fn trace(
+        &self,
+        text: &str,
+        watch: &mut impl FnMut(Option<&Step>, &[char]),
+    ) -> Result<String> {
         let mut scratch = Scratch::default();
         self.token(text, &mut scratch, watch)?;
         Ok(scratch.out)
     }
 
     /// Rewrites the words in a token into `scratch.out`.
-    fn token(&self, token: &str, scratch: &mut Scratch, watch: &mut impl FnMut(Option<&Step>, &[char])) -> Result<()> {
+    fn token(
+        &self,
+        token: &str,
+        scratch: &mut Scratch,
+        watch: &mut impl FnMut(Option<&Step>, &[char]),
+    ) -> Result<()> {
         let (set, token) = (self.set, nfc(token));
         scratch.out.clear();
         let mut characters = token
@@ -163,8 +196,17 @@ impl<'a> Program<'a> {
         self.flush(scratch, watch)
     }
 
-    fn flush(&self, scratch: &mut Scratch, watch: &mut impl FnMut(Option<&Step>, &[char])) -> Result<()> {
-        let Scratch { word, spare, out, uncovered } = scratch;
+    fn flush(
+        &self,
+        scratch: &mut Scratch,
+        watch: &mut impl FnMut(Option<&Step>, &[char]),
+    ) -> Result<()> {
+        let Scratch {
+            word,
+            spare,
+            out,
+            uncovered,
+        } = scratch;
         if word.is_empty() {
             return Ok(());
         }
@@ -195,7 +237,9 @@ impl<'a> Program<'a> {
             }
         }
         word.retain(|&c| {
-            let covered = self.set.alphabet.is_none() || self.set.in_alphabet(c) || self.set.joiners.contains(&c);
+            let covered = self.set.alphabet.is_none()
+                || self.set.in_alphabet(c)
+                || self.set.joiners.contains(&c);
             uncovered.extend((!covered).then_some(c));
             covered
         });
@@ -215,7 +259,13 @@ impl<'a> Program<'a> {
             return false;
         }
         out.clear();
-        out.extend(word.iter().filter_map(|&c| if stays(c) { Some(c) } else { (!is_mark(c)).then(|| base_letter(c)) }));
+        out.extend(word.iter().filter_map(|&c| {
+            if stays(c) {
+                Some(c)
+            } else {
+                (!is_mark(c)).then(|| base_letter(c))
+            }
+        }));
         word != out
     }
 }
@@ -243,6 +293,9 @@ fn home(key: u128) -> usize {
 /// Writes what lies between tokens, or only its line breaks. Returns whether it held one.
 fn write_gap(gap: &[u8], drops_punctuation: bool, out: &mut Vec<u8>) -> bool {
     let before = out.len();
-    out.extend(gap.iter().filter(|&&byte| !drops_punctuation || byte == b'\n' || byte == b'\r'));
+    out.extend(
+        gap.iter()
+            .filter(|&&byte| !drops_punctuation || byte == b'\n' || byte == b'\r'),
+    );
     out.len() > before
 }

@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use crate::text::{is_letter, is_mark};
+use crate::model::text::{is_letter, is_mark};
 
 /// A summary of the characters in a word, by which most rules are passed over unread.
 pub(super) type Mask = u128;
 
 pub(super) fn mask(c: char) -> Mask {
     // ASCII letters have a bit each; all else shares the lower half.
-    1 << if ('@'..='\x7f').contains(&c) { c as u32 } else { c as u32 % 61 }
+    1 << if ('@'..='\x7f').contains(&c) {
+        c as u32
+    } else {
+        c as u32 % 61
+    }
 }
 
 pub(super) fn mask_of(word: &[char]) -> Mask {
@@ -72,7 +76,11 @@ pub(super) struct Side {
 
 impl Side {
     fn room(&self, letters: usize) -> bool {
-        if self.at_edge { letters == self.pattern.len() } else { letters >= self.pattern.len() }
+        if self.at_edge {
+            letters == self.pattern.len()
+        } else {
+            letters >= self.pattern.len()
+        }
     }
 }
 
@@ -89,8 +97,11 @@ pub(super) struct Words {
 impl Words {
     /// `halla*` stands for every word that begins so.
     pub fn add(&mut self, word: &str) {
-        let (set, word) =
-            word.strip_suffix('*').map_or((&mut self.whole, word), |beginning| (&mut self.beginnings, beginning));
+        let (set, word) = word
+            .strip_suffix('*')
+            .map_or((&mut self.whole, word), |beginning| {
+                (&mut self.beginnings, beginning)
+            });
         let letters: Vec<char> = word.chars().flat_map(char::to_lowercase).collect();
         self.initials |= letters.first().map_or(Mask::MAX, |&c| mask(c));
         self.longest = self.longest.max(letters.len());
@@ -104,7 +115,8 @@ impl Words {
         }
         let lower: Vec<char> = lower.take(self.longest + 1).collect();
         self.whole.contains(&lower)
-            || (!self.beginnings.is_empty() && (0..=lower.len()).any(|end| self.beginnings.contains(&lower[..end])))
+            || (!self.beginnings.is_empty()
+                && (0..=lower.len()).any(|end| self.beginnings.contains(&lower[..end])))
     }
 }
 
@@ -126,11 +138,23 @@ impl Rule {
     pub fn new(mut rewrites: Vec<(Vec<Set>, Vec<char>)>, contexts: Vec<[Side; 2]>) -> Self {
         rewrites.sort_by_key(|(input, _)| std::cmp::Reverse(input.len()));
         let ends = |end: fn(&[Set]) -> Option<&Set>| {
-            rewrites.iter().filter_map(|(input, _)| end(input)).fold(0, |all, set| all | set.mask())
+            rewrites
+                .iter()
+                .filter_map(|(input, _)| end(input))
+                .fold(0, |all, set| all | set.mask())
         };
         let (first, last) = (ends(<[Set]>::first), ends(<[Set]>::last));
-        let only_initial = contexts.iter().all(|[left, _]| left.at_edge && left.pattern.is_empty());
-        Self { rewrites, contexts, exceptions: Words::default(), first, last, only_initial }
+        let only_initial = contexts
+            .iter()
+            .all(|[left, _]| left.at_edge && left.pattern.is_empty());
+        Self {
+            rewrites,
+            contexts,
+            exceptions: Words::default(),
+            first,
+            last,
+            only_initial,
+        }
     }
 
     /// False if a word with these characters is sure to be left alone.
@@ -153,11 +177,20 @@ impl Rule {
     pub fn apply(&self, word: &[char], out: &mut Vec<char>) -> bool {
         out.clear();
         let (mut at, mut copied) = (0, 0);
-        while at < if self.only_initial { word.len().min(1) } else { word.len() } {
+        while at
+            < if self.only_initial {
+                word.len().min(1)
+            } else {
+                word.len()
+            }
+        {
             let applies = |(input, _): &&(Vec<Set>, _)| {
                 fits(input, &word[at..]) && self.in_context(&word[..at], &word[at + input.len()..])
             };
-            match (self.first & mask(word[at]) != 0).then(|| self.rewrites.iter().find(applies)).flatten() {
+            match (self.first & mask(word[at]) != 0)
+                .then(|| self.rewrites.iter().find(applies))
+                .flatten()
+            {
                 Some((input, output)) => {
                     out.extend(&word[copied..at]);
                     out.extend(output);

@@ -2,19 +2,26 @@
 
 use std::ops::Range;
 
-use crate::text::is_letter;
+use crate::model::text::is_letter;
 
 /// Runs of letters and digits, with any hyphens and apostrophes inside them; also `&` and `⁊`.
 pub(crate) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     let in_word = |c: char| is_letter(c) || c.is_ascii_digit();
     let mut end = 0;
     std::iter::from_fn(move || {
-        let (skipped, first) = text[end..].char_indices().find(|&(_, c)| in_word(c) || c == '&' || c == '⁊')?;
+        let (skipped, first) = text[end..]
+            .char_indices()
+            .find(|&(_, c)| in_word(c) || c == '&' || c == '⁊')?;
         let start = end + skipped;
         end = start + first.len_utf8();
         while in_word(first) {
-            end += text[end..].find(|c| !in_word(c)).unwrap_or(text.len() - end);
-            match text[end..].strip_prefix(['-', '\'', '’']).filter(|rest| rest.starts_with(in_word)) {
+            end += text[end..]
+                .find(|c| !in_word(c))
+                .unwrap_or(text.len() - end);
+            match text[end..]
+                .strip_prefix(['-', '\'', '’'])
+                .filter(|rest| rest.starts_with(in_word))
+            {
                 Some(rest) => end = text.len() - rest.len(),
                 None => break,
             }
@@ -37,7 +44,8 @@ pub fn cut(text: &str) -> String {
     for span in spans(text) {
         if end > 0 {
             let gap = &text[end..span.start];
-            let ends_sentence = gap != " " && (gap.contains(STOPS) || gap.matches('\n').count() > breaks_within);
+            let ends_sentence =
+                gap != " " && (gap.contains(STOPS) || gap.matches('\n').count() > breaks_within);
             lines.push(if ends_sentence { '\n' } else { ' ' });
         }
         end = span.end;

@@ -12,7 +12,10 @@ fn load(files: &[&str]) -> Result<Rules, String> {
 }
 
 fn apply(rules: &Rules, language: Option<&str>, text: &str) -> String {
-    rules.normaliser(language).apply(text, &mut Uncovered::new()).unwrap()
+    rules
+        .normaliser(language)
+        .apply(text, &mut Uncovered::new())
+        .unwrap()
 }
 
 fn built_in(names: &str) -> Rules {
@@ -23,10 +26,16 @@ fn built_in(names: &str) -> Rules {
 fn the_built_in_files_pass_their_own_examples() {
     for name in RuleSet::built_in() {
         let outcomes = built_in(name).sets()[0].test().unwrap();
-        let failed: Vec<_> = outcomes.iter().filter(|outcome| outcome.found != outcome.expected).collect();
+        let failed: Vec<_> = outcomes
+            .iter()
+            .filter(|outcome| outcome.found != outcome.expected)
+            .collect();
         assert!(!outcomes.is_empty() && failed.is_empty(), "{failed:#?}");
     }
-    assert_eq!(built_in("common").sets()[0].alphabet.as_ref().map(Vec::len), Some(34));
+    assert_eq!(
+        built_in("common").sets()[0].alphabet.as_ref().map(Vec::len),
+        Some(34)
+    );
 }
 
 #[test]
@@ -35,7 +44,11 @@ fn rules_act_in_order_and_in_context() {
         ("a -> b\nb -> c", "ab", "cc"),
         ("a b -> b a", "ab", "ba"),
         ("s ss -> z s", "sss", "sz"),
-        ("class: <V> = a e\ns -> z / <V> _ <V>", "casa sesas", "caza sezas"),
+        (
+            "class: <V> = a e\ns -> z / <V> _ <V>",
+            "casa sesas",
+            "caza sezas",
+        ),
         ("h -> ∅ / # _ | _ #", "hah aha", "a aha"),
         ("c -> k / _ [^ei]", "caci", "kaci"),
         ("h -> 0\nexcept: ha hel*", "Ha ha hat help", "Ha ha at help"),
@@ -45,24 +58,50 @@ fn rules_act_in_order_and_in_context() {
         ("q◌̃ qU+0304 -> que", "q̃ q̄", "que que"),
         ("punctuation: drop", " a, b!\r\n\n(c) 12 d", "a b\r\n\nc d"),
     ] {
-        assert_eq!(apply(&load(&[file]).unwrap(), None, input), output, "{file}");
+        assert_eq!(
+            apply(&load(&[file]).unwrap(), None, input),
+            output,
+            "{file}"
+        );
     }
 }
 
 #[test]
 fn sections_inclusions_and_chains_combine() {
-    let rules = load(&["include: b\n[Portuguese gl]\n<V> -> o\n[all]\no -> u", "class: <V> = a e\nx -> a"]).unwrap();
-    assert_eq!([None, Some("pt-BR"), Some("es")].map(|language| apply(&rules, language, "xo")), ["au", "uu", "au"]);
-    assert_eq!(apply(&built_in("ga-demutate,common"), None, "na bhFear, ⁊ Ċonn"), "na fear et conn");
-    assert_eq!(apply(&built_in("common"), Some("enm"), "all & sum"), "all and sum");
-    assert_eq!(built_in("common").guess_language(&["Vio el perro y la calle"]), Some("es"));
+    let rules = load(&[
+        "include: b\n[Portuguese gl]\n<V> -> o\n[all]\no -> u",
+        "class: <V> = a e\nx -> a",
+    ])
+    .unwrap();
+    assert_eq!(
+        [None, Some("pt-BR"), Some("es")].map(|language| apply(&rules, language, "xo")),
+        ["au", "uu", "au"]
+    );
+    assert_eq!(
+        apply(&built_in("ga-demutate,common"), None, "na bhFear, ⁊ Ċonn"),
+        "na fear et conn"
+    );
+    assert_eq!(
+        apply(&built_in("common"), Some("enm"), "all & sum"),
+        "all and sum"
+    );
+    assert_eq!(
+        built_in("common").guess_language(&["Vio el perro y la calle"]),
+        Some("es")
+    );
 }
 
 #[test]
 fn letters_that_no_rule_covers_are_counted_every_time() {
     let mut uncovered = Uncovered::new();
-    let written = built_in("common").normaliser(None).apply(&"aβ β ".repeat(20), &mut uncovered).unwrap();
-    assert_eq!((written, uncovered), (["a"; 20].join(" "), Uncovered::from([('β', 40)])));
+    let written = built_in("common")
+        .normaliser(None)
+        .apply(&"aβ β ".repeat(20), &mut uncovered)
+        .unwrap();
+    assert_eq!(
+        (written, uncovered),
+        (["a"; 20].join(" "), Uncovered::from([('β', 40)]))
+    );
 }
 
 #[test]
@@ -80,7 +119,10 @@ fn a_fault_names_its_file_and_line() {
         ("include: missing", "no such rule file"),
     ] {
         let error = load(&[&format!("# first\n{line}")]).unwrap_err();
-        assert!(error.contains("a.rules, line 2: ") && error.contains(fault), "{error}");
+        assert!(
+            error.contains("a.rules, line 2: ") && error.contains(fault),
+            "{error}"
+        );
     }
     assert!(
         load(&["include: b", "\ninclude: ./a.rules"])
@@ -91,15 +133,32 @@ fn a_fault_names_its_file_and_line() {
 
 #[test]
 fn rules_that_feed_each_other_are_stopped() {
-    let error =
-        load(&[&"a -> aa\n".repeat(200)]).unwrap().normaliser(None).apply("a", &mut Uncovered::new()).unwrap_err();
-    assert!(error.to_string().contains("line 8: the rules make a word over 20 times as long"), "{error}");
+    let error = load(&[&"a -> aa\n".repeat(200)])
+        .unwrap()
+        .normaliser(None)
+        .apply("a", &mut Uncovered::new())
+        .unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .contains("line 8: the rules make a word over 20 times as long"),
+        "{error}"
+    );
 }
 
 #[test]
 fn a_trace_shows_each_step() {
-    let (changes, result) = built_in("ga-demutate").normaliser(None).trace("nGrádh").unwrap();
-    assert_eq!(changes.iter().map(|change| change.result.as_str()).collect::<Vec<_>>(), ["ngrádh", "grádh", "grád"]);
+    let (changes, result) = built_in("ga-demutate")
+        .normaliser(None)
+        .trace("nGrádh")
+        .unwrap();
+    assert_eq!(
+        changes
+            .iter()
+            .map(|change| change.result.as_str())
+            .collect::<Vec<_>>(),
+        ["ngrádh", "grádh", "grád"]
+    );
     assert_eq!(result, "grád");
 }
 

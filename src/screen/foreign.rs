@@ -13,8 +13,8 @@ use rayon::prelude::*;
 use super::Passage;
 use super::profiles::{Letters, PROFILES, Profile};
 use super::vocabulary::{Pause, Tokens, Vocabulary};
-use crate::text::count_words;
-use crate::text::words::word_ranges;
+use crate::model::text::count_words;
+use crate::model::text::words::word_ranges;
 
 /// One for each profile, and the last for words in another script.
 const LANES: usize = 12;
@@ -53,35 +53,58 @@ fn script(word: &str) -> u32 {
 }
 
 /// The foreign stretches in each of the texts of one language.
-pub(super) fn find(vocabulary: &Vocabulary, members: &[usize], language: Option<&str>) -> Vec<Vec<Span>> {
+pub(super) fn find(
+    vocabulary: &Vocabulary,
+    members: &[usize],
+    language: Option<&str>,
+) -> Vec<Vec<Span>> {
     let texts: Vec<&Tokens> = members.iter().map(|&at| &vocabulary.texts[at]).collect();
     let own = Profile::of(language);
     let mut spans: Vec<Vec<Span>> = texts.iter().map(|_| Vec::new()).collect();
     let everything = Native::of(vocabulary, &texts, &spans);
 
     let mut scripts: HashMap<u32, u64> = HashMap::default();
-    everything.words().for_each(|(word, count)| *scripts.entry(script(word)).or_default() += u64::from(count));
+    everything
+        .words()
+        .for_each(|(word, count)| *scripts.entry(script(word)).or_default() += u64::from(count));
     let native_script = if own.is_some() {
         0
     } else {
-        scripts.into_iter().max_by_key(|&(script, count)| (count, script)).map_or(0, |(script, _)| script)
+        scripts
+            .into_iter()
+            .max_by_key(|&(script, count)| (count, script))
+            .map_or(0, |(script, _)| script)
     };
     let prior = |(word, &count): (&String, &u32)| {
-        let mut prior = Prior { foreign: [0.0; LANES], native: 0.0, in_other_script: script(word) != native_script };
+        let mut prior = Prior {
+            foreign: [0.0; LANES],
+            native: 0.0,
+            in_other_script: script(word) != native_script,
+        };
         if count > 0 && script(word) == 0 {
             let codes: Vec<u8> = Letters::codes(word).collect();
             for (lane, profile) in PROFILES.iter().enumerate() {
-                *(if Some(profile.code) == language { &mut prior.native } else { &mut prior.foreign[lane] }) =
-                    profile.probability(word, &codes);
+                *(if Some(profile.code) == language {
+                    &mut prior.native
+                } else {
+                    &mut prior.foreign[lane]
+                }) = profile.probability(word, &codes);
             }
         }
         prior
     };
-    let priors: Vec<Prior> = vocabulary.words.par_iter().zip(&everything.counts).map(prior).collect();
+    let priors: Vec<Prior> = vocabulary
+        .words
+        .par_iter()
+        .zip(&everything.counts)
+        .map(prior)
+        .collect();
     let open = |allowed: &dyn Fn(&Profile) -> bool| -> [bool; LANES] {
         std::array::from_fn(|lane| {
             lane == OTHER_SCRIPT
-                || PROFILES.get(lane).is_some_and(|profile| Some(profile.code) != language && allowed(profile))
+                || PROFILES
+                    .get(lane)
+                    .is_some_and(|profile| Some(profile.code) != language && allowed(profile))
         })
     };
 
@@ -89,10 +112,22 @@ pub(super) fn find(vocabulary: &Vocabulary, members: &[usize], language: Option<
     // so where the native language has a profile, the profiles alone make the first cut.
     if let Some(own) = own {
         let open = open(&|profile| !profile.resembles(own));
-        let weights: Vec<Lanes> = priors.par_iter().map(|prior| weigh(prior, prior.native, open)).collect();
+        let weights: Vec<Lanes> = priors
+            .par_iter()
+            .map(|prior| weigh(prior, prior.native, open))
+            .collect();
         spans = texts
             .par_iter()
-            .map(|text| segment(text, &text.types.iter().map(|&word| weights[word as usize]).collect::<Vec<_>>()))
+            .map(|text| {
+                segment(
+                    text,
+                    &text
+                        .types
+                        .iter()
+                        .map(|&word| weights[word as usize])
+                        .collect::<Vec<_>>(),
+                )
+            })
             .collect();
     }
     let open = open(&|_| true);
@@ -106,10 +141,26 @@ pub(super) fn find(vocabulary: &Vocabulary, members: &[usize], language: Option<
                 let (word, prior) = (word as usize, &priors[word as usize]);
                 // A word does not vouch for itself: one occurrence is taken off each count.
                 let in_text = count.saturating_sub(1) as f32 / (length + 200.0);
-                let in_all = native.counts[word].saturating_sub(count.min(1)) as f32 / (native.total + 200.0);
-                weigh(prior, 0.4 * in_text + 0.4 * in_all + 0.2 * prior.native + native.novelty * spelt[word], open)
+                let in_all = native.counts[word].saturating_sub(count.min(1)) as f32
+                    / (native.total + 200.0);
+                weigh(
+                    prior,
+                    0.4 * in_text
+                        + 0.4 * in_all
+                        + 0.2 * prior.native
+                        + native.novelty * spelt[word],
+                    open,
+                )
             };
-            segment(text, &text.types.iter().zip(&counts).map(weight).collect::<Vec<_>>())
+            segment(
+                text,
+                &text
+                    .types
+                    .iter()
+                    .zip(&counts)
+                    .map(weight)
+                    .collect::<Vec<_>>(),
+            )
         };
         spans = texts.par_iter().zip(&spans).map(refine).collect();
     }
@@ -128,14 +179,24 @@ struct Native<'a> {
 impl<'a> Native<'a> {
     fn of(vocabulary: &'a Vocabulary, texts: &[&Tokens], spans: &[Vec<Span>]) -> Self {
         let mut counts = vec![0; vocabulary.words.len()];
-        let own =
-            texts.par_iter().zip(spans).map(|(text, spans)| text.counts(spans.iter().map(|span| span.tokens.clone())));
+        let own = texts
+            .par_iter()
+            .zip(spans)
+            .map(|(text, spans)| text.counts(spans.iter().map(|span| span.tokens.clone())));
         for (text, own) in texts.iter().zip(own.collect::<Vec<_>>()) {
-            text.types.iter().zip(own).for_each(|(&word, count)| counts[word as usize] += count);
+            text.types
+                .iter()
+                .zip(own)
+                .for_each(|(&word, count)| counts[word as usize] += count);
         }
         let total = counts.iter().map(|&count| u64::from(count)).sum::<u64>() as f32;
         let once = counts.iter().filter(|&&count| count == 1).count() as f32;
-        Self { vocabulary, counts, total, novelty: (once / (total + 1.0)).clamp(0.1, 0.6) }
+        Self {
+            vocabulary,
+            counts,
+            total,
+            novelty: (once / (total + 1.0)).clamp(0.1, 0.6),
+        }
     }
 
     fn words(&self) -> impl Iterator<Item = (&str, u32)> {
@@ -151,9 +212,18 @@ impl<'a> Native<'a> {
     fn by_spelling(&self, all: &Self) -> Vec<f32> {
         let letters = Letters::of(self.words().map(|(word, _)| word));
         let fit = |(word, &count): (&String, &u32)| {
-            if count > 0 { letters.probability(&Letters::codes(word).collect::<Vec<_>>()) } else { 0.0 }
+            if count > 0 {
+                letters.probability(&Letters::codes(word).collect::<Vec<_>>())
+            } else {
+                0.0
+            }
         };
-        self.vocabulary.words.par_iter().zip(&all.counts).map(fit).collect()
+        self.vocabulary
+            .words
+            .par_iter()
+            .zip(&all.counts)
+            .map(fit)
+            .collect()
     }
 }
 
@@ -178,10 +248,18 @@ fn segment(text: &Tokens, weights: &[Lanes]) -> Vec<Span> {
     // The stretches that end a best native path, in order of their ends.
     let mut exits: Vec<Span> = Vec::new();
     let mut leave = |scores: &mut Lanes, starts: &[u32; LANES], at: usize, cost: f32| {
-        if scores.iter().fold(false, |any, &score| any | (score > cost)) {
-            let lane = (0..LANES).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
+        if scores
+            .iter()
+            .fold(false, |any, &score| any | (score > cost))
+        {
+            let lane = (0..LANES)
+                .max_by(|&a, &b| scores[a].total_cmp(&scores[b]))
+                .unwrap_or(0);
             let gain = scores[lane] - cost;
-            exits.push(Span { tokens: starts[lane] as usize..at, lane });
+            exits.push(Span {
+                tokens: starts[lane] as usize..at,
+                lane,
+            });
             scores.iter_mut().for_each(|score| *score -= gain);
         }
     };
@@ -195,11 +273,19 @@ fn segment(text: &Tokens, weights: &[Lanes]) -> Vec<Span> {
             scores[lane] = if enters { -cost } else { scores[lane] } + weight[lane];
         }
     }
-    leave(&mut scores, &starts, text.tokens.len(), SWITCH[Pause::Paragraph as usize]);
+    leave(
+        &mut scores,
+        &starts,
+        text.tokens.len(),
+        SWITCH[Pause::Paragraph as usize],
+    );
 
     let mut spans: Vec<Span> = Vec::new();
     for exit in exits.into_iter().rev() {
-        if spans.last().is_none_or(|later| exit.tokens.end <= later.tokens.start) {
+        if spans
+            .last()
+            .is_none_or(|later| exit.tokens.end <= later.tokens.start)
+        {
             spans.push(exit);
         }
     }
@@ -213,12 +299,25 @@ pub(super) fn passages(text: &str, spans: &[Span]) -> Vec<Passage> {
     let (mut words, mut next, mut floor) = (word_ranges(text), 0, 0);
     let clings = |c: char| !c.is_whitespace() && !c.is_alphanumeric();
     let passage = |span: &Span| {
-        let (first, last) = (words.nth(span.tokens.start - next)?, words.nth(span.tokens.len() - 2)?);
+        let (first, last) = (
+            words.nth(span.tokens.start - next)?,
+            words.nth(span.tokens.len() - 2)?,
+        );
         next = span.tokens.end;
-        let start = text[..first.start].trim_end_matches(clings).len().max(floor);
+        let start = text[..first.start]
+            .trim_end_matches(clings)
+            .len()
+            .max(floor);
         floor = text.len() - text[last.end..].trim_start_matches(clings).len();
-        let language = PROFILES.get(span.lane).map_or("another script", |profile| profile.code).to_owned();
-        Some(Passage { range: start..floor, language, words: count_words(&text[start..floor]) })
+        let language = PROFILES
+            .get(span.lane)
+            .map_or("another script", |profile| profile.code)
+            .to_owned();
+        Some(Passage {
+            range: start..floor,
+            language,
+            words: count_words(&text[start..floor]),
+        })
     };
     spans.iter().filter_map(passage).collect()
 }

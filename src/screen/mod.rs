@@ -1,8 +1,10 @@
 //! Measures texts against each other: shared passages, foreign passages and signs of modernised
 //! spelling. It only measures; `study::audit` decides what follows.
 
+mod audit;
 mod foreign;
 mod profiles;
+pub(crate) mod repeats;
 mod shared;
 pub(crate) mod spelling;
 #[cfg(test)]
@@ -15,9 +17,11 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::audit::in_stable_order;
+pub use self::audit::{Audit, Exclusion};
 use self::vocabulary::Vocabulary;
 use crate::Progress;
-use crate::metadata::language;
+use crate::model::metadata::language;
 
 /// What screening found in one text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,26 +64,44 @@ pub struct Passage {
 pub fn screen(texts: &[(&str, Option<&str>)], progress: &dyn Progress) -> Vec<Findings> {
     progress.begin("Screening", 3 * texts.len() as u64);
     let vocabulary = Vocabulary::of(texts.iter().map(|(text, _)| *text).collect(), progress);
-    let languages: Vec<Option<&str>> =
-        texts.par_iter().map(|(text, stated)| stated.map(language::modern).or_else(|| language::guess(text))).collect();
-    let mut findings: Vec<Findings> = (vocabulary.texts.iter().zip(&languages).zip(shared::find(&vocabulary)))
-        .map(|((text, language), shared)| Findings {
-            words: text.tokens.len() as u64,
-            language: language.map(str::to_owned),
-            shared,
-            ..Findings::default()
+    let languages: Vec<Option<&str>> = texts
+        .par_iter()
+        .map(|(text, stated)| {
+            stated
+                .map(language::modern)
+                .or_else(|| language::guess(text))
         })
         .collect();
+    let mut findings: Vec<Findings> = (vocabulary
+        .texts
+        .iter()
+        .zip(&languages)
+        .zip(shared::find(&vocabulary)))
+    .map(|((text, language), shared)| Findings {
+        words: text.tokens.len() as u64,
+        language: language.map(str::to_owned),
+        shared,
+        ..Findings::default()
+    })
+    .collect();
     progress.advance(texts.len() as u64);
 
     let mut by_language: BTreeMap<Option<&str>, Vec<usize>> = BTreeMap::new();
-    languages.iter().enumerate().for_each(|(at, language)| by_language.entry(*language).or_default().push(at));
+    languages
+        .iter()
+        .enumerate()
+        .for_each(|(at, language)| by_language.entry(*language).or_default().push(at));
     for (language, members) in by_language {
         let count_signs = spelling::counter(language, &vocabulary);
         let found = members
             .par_iter()
             .zip(foreign::find(&vocabulary, &members, language))
-            .map(|(&at, spans)| (count_signs(&vocabulary.texts[at], &spans), foreign::passages(texts[at].0, &spans)));
+            .map(|(&at, spans)| {
+                (
+                    count_signs(&vocabulary.texts[at], &spans),
+                    foreign::passages(texts[at].0, &spans),
+                )
+            });
         for (&at, found) in members.iter().zip(found.collect::<Vec<_>>()) {
             (findings[at].spelling, findings[at].foreign) = found;
         }

@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Candidate, TOLERANCE};
-use crate::corpus::{FEWEST_TEXTS, Part};
+use crate::model::corpus::{MIN_TEXTS, Part};
 
 /// The index of a [`Part`], or this.
 pub(super) const UNUSED: usize = 3;
@@ -66,19 +66,32 @@ impl Problem {
         budget: [u64; 3],
         settled: &Settled,
     ) -> Self {
-        let mut problem = Self { texts: Vec::new(), budget, bonds: Vec::new(), elsewhere: Vec::new() };
+        let mut problem = Self {
+            texts: Vec::new(),
+            budget,
+            bonds: Vec::new(),
+            elsewhere: Vec::new(),
+        };
         let (mut authors, mut bonds) = (HashMap::default(), HashMap::default());
         for (at, (candidate, only_train)) in candidates.enumerate() {
             // An anonymous text is an author to itself.
-            let author = *authors.entry(candidate.author.ok_or(at)).or_insert_with(|| {
-                problem.elsewhere.push(
-                    candidate.author.and_then(|author| settled.authors.get(&author)).copied().unwrap_or_default(),
-                );
-                problem.elsewhere.len() - 1
-            });
+            let author = *authors
+                .entry(candidate.author.ok_or(at))
+                .or_insert_with(|| {
+                    problem.elsewhere.push(
+                        candidate
+                            .author
+                            .and_then(|author| settled.authors.get(&author))
+                            .copied()
+                            .unwrap_or_default(),
+                    );
+                    problem.elsewhere.len() - 1
+                });
             let bond = |bond: &usize| {
                 let own = *bonds.entry(*bond).or_insert_with(|| {
-                    problem.bonds.push((Vec::new(), settled.bonds.get(bond).copied()));
+                    problem
+                        .bonds
+                        .push((Vec::new(), settled.bonds.get(bond).copied()));
                     problem.bonds.len() - 1
                 });
                 problem.bonds[own].0.push(at);
@@ -110,7 +123,10 @@ impl Problem {
             return first;
         }
         let others: Vec<_> = (1..9u64).into_par_iter().map(search).collect();
-        others.into_iter().fold(first, |best, other| if other.0 < best.0 { other } else { best })
+        others.into_iter().fold(
+            first,
+            |best, other| if other.0 < best.0 { other } else { best },
+        )
     }
 
     /// The cost of a given choice, unless it breaks a bond.
@@ -118,7 +134,9 @@ impl Problem {
     pub fn cost_of(&self, parts: &[u8]) -> Option<Cost> {
         let mut state = State::empty(self);
         for (text, &part) in parts.iter().enumerate() {
-            state.is_free(text, part.into()).then(|| state.place(text, part.into()))?;
+            state
+                .is_free(text, part.into())
+                .then(|| state.place(text, part.into()))?;
         }
         Some(state.cost())
     }
@@ -155,7 +173,9 @@ impl<'a> State<'a> {
         for text in &problem.texts {
             state.words[UNUSED][text.genre] += text.words;
             state.by_author[text.author][UNUSED] += text.words;
-            text.bonds.iter().for_each(|&bond| state.bonded[bond][UNUSED] += 1);
+            text.bonds
+                .iter()
+                .for_each(|&bond| state.bonded[bond][UNUSED] += 1);
         }
         state
     }
@@ -168,17 +188,29 @@ impl<'a> State<'a> {
         order.shuffle(random);
         order.sort_by_key(|&text| ranks[problem.texts[text].author]);
         for (share, by_author) in [(0.5, true), (0.5, false), (1.0, false)] {
-            for (&at, part) in
-                order.iter().flat_map(|at| [Part::Test, Part::Valid, Part::Train].map(|part| (at, part as usize)))
-            {
-                let (text, words, budget) = (&problem.texts[at], state.words[part], problem.budget[part] as f64);
-                let (total, own) = (words.iter().sum::<u64>() as f64, state.by_author[text.author]);
+            for (&at, part) in order.iter().flat_map(|at| {
+                [Part::Test, Part::Valid, Part::Train].map(|part| (at, part as usize))
+            }) {
+                let (text, words, budget) = (
+                    &problem.texts[at],
+                    state.words[part],
+                    problem.budget[part] as f64,
+                );
+                let (total, own) = (
+                    words.iter().sum::<u64>() as f64,
+                    state.by_author[text.author],
+                );
                 let room = total < budget
-                    && (words[text.genre] + text.words) as f64 <= budget * share * (1.0 + TOLERANCE)
+                    && (words[text.genre] + text.words) as f64
+                        <= budget * share * (1.0 + TOLERANCE)
                     && total + text.words as f64 <= budget * (1.0 + TOLERANCE);
                 let modest = own[part] == own[..UNUSED].iter().sum::<u64>()
                     && (own[part] + text.words) as f64 <= budget * AUTHOR_SHARE;
-                if usize::from(state.parts[at]) == UNUSED && room && (modest || !by_author) && state.is_free(at, part) {
+                if usize::from(state.parts[at]) == UNUSED
+                    && room
+                    && (modest || !by_author)
+                    && state.is_free(at, part)
+                {
                     state.place(at, part);
                 }
             }
@@ -192,7 +224,10 @@ impl<'a> State<'a> {
         part == UNUSED
             || (self.problem.budget[part] > 0
                 && (!text.only_train || part == Part::Train as usize)
-                && text.bonds.iter().all(|&bond| self.problem.bonds[bond].1.is_none_or(|tied| tied == part)))
+                && text
+                    .bonds
+                    .iter()
+                    .all(|&bond| self.problem.bonds[bond].1.is_none_or(|tied| tied == part)))
     }
 
     fn is_opposed(&self, bond: usize, part: usize) -> bool {
@@ -200,13 +235,24 @@ impl<'a> State<'a> {
     }
 
     fn is_free(&self, text: usize, part: usize) -> bool {
-        self.may_enter(text, part) && !self.problem.texts[text].bonds.iter().any(|&bond| self.is_opposed(bond, part))
+        self.may_enter(text, part)
+            && !self.problem.texts[text]
+                .bonds
+                .iter()
+                .any(|&bond| self.is_opposed(bond, part))
     }
 
     #[inline]
     fn above(&self, words: u64, part: usize, share: f64) -> i64 {
-        let above = self.unit.get(part).map_or(0.0, |unit| (words as f64 * unit).min(100.0) - share);
-        if above > 0.0 { (above * above * SCALE) as i64 } else { 0 }
+        let above = self
+            .unit
+            .get(part)
+            .map_or(0.0, |unit| (words as f64 * unit).min(100.0) - share);
+        if above > 0.0 {
+            (above * above * SCALE) as i64
+        } else {
+            0
+        }
     }
 
     /// An author's share of the smaller side, and how far they dominate any part.
@@ -214,16 +260,25 @@ impl<'a> State<'a> {
     fn author_costs(&self, author: usize) -> (i64, i64) {
         let (own, elsewhere) = (self.by_author[author], self.problem.elsewhere[author]);
         let share = |part: usize| (own[part] + elsewhere[part]) as f64 * self.unit[part];
-        let both = if own[..UNUSED] == [0; 3] { 0.0 } else { share(0).min(share(1) + share(2)) };
-        ((both * SCALE) as i64, (0..UNUSED).map(|part| self.above(own[part], part, AUTHOR_SHARE)).sum())
+        let both = if own[..UNUSED] == [0; 3] {
+            0.0
+        } else {
+            share(0).min(share(1) + share(2))
+        };
+        (
+            (both * SCALE) as i64,
+            (0..UNUSED)
+                .map(|part| self.above(own[part], part, AUTHOR_SHARE))
+                .sum(),
+        )
     }
 
     fn place(&mut self, at: usize, part: usize) {
         let (text, from) = (&self.problem.texts[at], usize::from(self.parts[at]));
         let before = self.author_costs(text.author);
         self.parts[at] = part as u8;
-        self.test_texts =
-            self.test_texts + usize::from(part == Part::Test as usize) - usize::from(from == Part::Test as usize);
+        self.test_texts = self.test_texts + usize::from(part == Part::Test as usize)
+            - usize::from(from == Part::Test as usize);
         self.words[from][text.genre] -= text.words;
         self.words[part][text.genre] += text.words;
         self.by_author[text.author][from] -= text.words;
@@ -234,8 +289,8 @@ impl<'a> State<'a> {
         }
         let after = self.author_costs(text.author);
         self.both_sides += after.0 - before.0;
-        self.dominance +=
-            after.1 - before.1 + self.above(text.words, part, TEXT_SHARE) - self.above(text.words, from, TEXT_SHARE);
+        self.dominance += after.1 - before.1 + self.above(text.words, part, TEXT_SHARE)
+            - self.above(text.words, from, TEXT_SHARE);
     }
 
     /// Moves a text, putting aside any that are bound to it in another part.
@@ -247,7 +302,11 @@ impl<'a> State<'a> {
         self.place(text, part);
         let problem = self.problem;
         for &bond in &problem.texts[text].bonds {
-            for &other in if self.is_opposed(bond, part) { &problem.bonds[bond].0[..] } else { &[] } {
+            for &other in if self.is_opposed(bond, part) {
+                &problem.bonds[bond].0[..]
+            } else {
+                &[]
+            } {
                 if ![part, UNUSED].contains(&self.parts[other].into()) {
                     undo.push((other, self.parts[other]));
                     self.place(other, UNUSED);
@@ -264,11 +323,15 @@ impl<'a> State<'a> {
             deficit += self.problem.budget[part].saturating_sub(total) as f64 * self.unit[part];
             excess += (total as f64 * self.unit[part] - 1.0 - TOLERANCE).clamp(0.0, 1e6);
             // Words of unknown genre count as if they made things worse.
-            let lean = if total == 0 { 1.0 } else { (fiction.abs_diff(nonfiction) + unknown) as f64 / total as f64 };
+            let lean = if total == 0 {
+                1.0
+            } else {
+                (fiction.abs_diff(nonfiction) + unknown) as f64 / total as f64
+            };
             imbalance += (lean / 2.0 - TOLERANCE).max(0.0);
         }
         // Where the balance is missed anyway, a few more points are worth giving for an interval.
-        if imbalance > 0.0 && self.test_texts < FEWEST_TEXTS {
+        if imbalance > 0.0 && self.test_texts < MIN_TEXTS {
             imbalance += 0.06;
         }
         // Rounded up in steps of half a point, so that a trifle in one aim does not override the next.
@@ -282,13 +345,23 @@ impl<'a> State<'a> {
         }
     }
 
-    fn anneal(mut self, round: u64, random: &mut ChaCha8Rng, good_enough: impl Fn(Cost) -> bool) -> (Cost, Vec<u8>) {
+    fn anneal(
+        mut self,
+        round: u64,
+        random: &mut ChaCha8Rng,
+        good_enough: impl Fn(Cost) -> bool,
+    ) -> (Cost, Vec<u8>) {
         let texts = self.parts.len();
         // Rounds differ in how much the lesser aims weigh, since no one blend suits every group.
-        let (falloff, authors) = ([0.4, 0.15, 0.7][round as usize % 3], [1.0, 0.1][round as usize % 2]);
+        let (falloff, authors) = (
+            [0.4, 0.15, 0.7][round as usize % 3],
+            [1.0, 0.1][round as usize % 2],
+        );
         let energy = |cost: Cost| {
             let lesser = cost.imbalance as f64
-                + authors * falloff * (cost.authors_on_both_sides as f64 + falloff * cost.dominance as f64);
+                + authors
+                    * falloff
+                    * (cost.authors_on_both_sides as f64 + falloff * cost.dominance as f64);
             // However large a text is, a part that it overfills is better than an empty one.
             let excess = cost.excess as f64 / SCALE;
             (1.5 * cost.deficit as f64 + falloff * lesser) / SCALE + excess / (1.0 + excess)
@@ -311,11 +384,21 @@ impl<'a> State<'a> {
                     Part::Train as usize,
                     Part::Test as usize,
                     UNUSED,
-                    if self.problem.budget[1] > 0 { 1 } else { (was + 2) % 4 },
+                    if self.problem.budget[1] > 0 {
+                        1
+                    } else {
+                        (was + 2) % 4
+                    },
                 ][bits as usize % 4]
             };
-            let (first, third) =
-                (if kind % 4 == 0 { any_part(kind >> 2) } else { usize::from(self.parts[b]) }, any_part(kind >> 4));
+            let (first, third) = (
+                if kind % 4 == 0 {
+                    any_part(kind >> 2)
+                } else {
+                    usize::from(self.parts[b])
+                },
+                any_part(kind >> 4),
+            );
             if first == was {
                 continue;
             }
@@ -334,10 +417,14 @@ impl<'a> State<'a> {
             }
             // Only arithmetic that is exact on every machine: the same seed gives the same split anywhere.
             let (left, chance) = (1.0 - step as f64 / steps as f64, random.random::<f64>());
-            if (energy(cost) - now) * chance.sqrt() <= hottest * (0.2 + left * left * left) * (1.0 - chance) {
+            if (energy(cost) - now) * chance.sqrt()
+                <= hottest * (0.2 + left * left * left) * (1.0 - chance)
+            {
                 now = energy(cost);
             } else {
-                undo.iter().rev().for_each(|&(text, part)| self.place(text, part.into()));
+                undo.iter()
+                    .rev()
+                    .for_each(|&(text, part)| self.place(text, part.into()));
             }
         }
         best

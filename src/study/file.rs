@@ -6,17 +6,19 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::{Design, Measure};
-use crate::extract::Options;
-use crate::fetch::{self, Fetcher, Network, Query};
-use crate::files::{self, File};
+use crate::built_in::DATA;
+use crate::distance::Measure;
+use crate::extract::ReadOptions;
 use crate::import::Import;
-use crate::metadata::table::Table;
-use crate::metadata::{Basis, Scheme, field_name};
+use crate::model::metadata::{Basis, Scheme, field_name};
+use crate::model::text::{encoding_named, line_at};
 use crate::ngram::{Method, Settings};
-use crate::resource::{self, DATA, Kind, Resource};
+use crate::resource::{self, Kind, Resource};
 use crate::rules::Rules;
-use crate::text::{encoding_named, line_at};
+use crate::source::files::{self, File};
+use crate::source::remote::{self as fetch, Fetcher, Network, Query};
+use crate::source::table::Table;
+use crate::split::Design;
 use crate::{Error, Result};
 
 /// A commented study file to start from.
@@ -112,7 +114,14 @@ struct Source {
 /// Reads a value further, and names its line if that fails.
 fn at<T, R>(file: &Resource, value: &Spanned<T>, read: impl FnOnce(&T) -> Result<R>) -> Result<R> {
     read(value.get_ref()).map_err(|error| {
-        Error::input(format!("{}, line {}", file.name, line_at(&file.text, value.span().start)), error)
+        Error::input(
+            format!(
+                "{}, line {}",
+                file.name,
+                line_at(&file.text, value.span().start)
+            ),
+            error,
+        )
     })
 }
 
@@ -143,8 +152,17 @@ impl Study {
 
     /// Adds a file, folder or zip as a source, with the metadata table at a path.
     pub fn add(&mut self, path: &Path, table: Option<&str>) -> Result<()> {
-        let table = table.map(|name| Table::load(name, Path::new(""), &[])).transpose()?;
-        self.sources.push((Location::Path(path.to_owned()), Import { table, replace: true, ..Import::default() }));
+        let table = table
+            .map(|name| Table::load(name, Path::new(""), &[]))
+            .transpose()?;
+        self.sources.push((
+            Location::Path(path.to_owned()),
+            Import {
+                table,
+                replace: true,
+                ..Import::default()
+            },
+        ));
         Ok(())
     }
 
@@ -165,12 +183,14 @@ impl Study {
             match periods {
             Value::String(name) => Scheme::load(name, base),
             table => Scheme::new(table.clone().try_into().map_err(|_| {
-                Error::Invalid("give a scheme's name, or periods such as \"XIX-1\" = [1801, 1850] (other keys belong above [periods])".to_owned())
+                Error::Setting("give a scheme's name, or periods such as \"XIX-1\" = [1801, 1850] (other keys belong above [periods])".to_owned())
             })?),
         }
         };
-        let scheme =
-            written.periods.as_ref().map_or_else(|| Ok(Scheme::default()), |value| at(file, value, periods))?;
+        let scheme = written
+            .periods
+            .as_ref()
+            .map_or_else(|| Ok(Scheme::default()), |value| at(file, value, periods))?;
         let rules = written
             .rules
             .as_ref()
@@ -184,12 +204,21 @@ impl Study {
                 weights.map(|weights| weights.get_ref().clone()),
             )
         };
-        let span = weights.map(Spanned::span).or(order.map(Spanned::span)).unwrap_or_default();
+        let span = weights
+            .map(Spanned::span)
+            .or(order.map(Spanned::span))
+            .unwrap_or_default();
         let beside = |name: &String| match is_main {
             true => Self::read(&resource::load(Kind::Study, name, base)?, false).map(Box::new),
-            false => Err(Error::Invalid("a study that runs beside another cannot have a third beside it".to_owned())),
+            false => Err(Error::Setting(
+                "a study that runs beside another cannot have a third beside it".to_owned(),
+            )),
         };
-        let name = Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = Path::new(&file.name)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         Ok(Self {
             title: written.title.clone().unwrap_or_else(|| name.clone()),
             name,
@@ -206,8 +235,16 @@ impl Study {
                 .iter()
                 .map(|source| source.get_ref().resolve(source.span(), file, written.raw))
                 .collect::<Result<_>>()?,
-            network: Network { mirror: written.mirror, contact: written.contact, ..Network::default() },
-            beside: written.beside.as_ref().map(|name| at(file, name, beside)).transpose()?,
+            network: Network {
+                mirror: written.mirror,
+                contact: written.contact,
+                ..Network::default()
+            },
+            beside: written
+                .beside
+                .as_ref()
+                .map(|name| at(file, name, beside))
+                .transpose()?,
             note: written.note,
             design: written.split,
         })
@@ -215,7 +252,12 @@ impl Study {
 }
 
 impl Source {
-    fn resolve(&self, span: std::ops::Range<usize>, file: &Resource, raw: bool) -> Result<(Location, Import)> {
+    fn resolve(
+        &self,
+        span: std::ops::Range<usize>,
+        file: &Resource,
+        raw: bool,
+    ) -> Result<(Location, Import)> {
         let base = file.folder.as_deref().unwrap_or(Path::new(""));
         let local = |path: &String| {
             let on_disk = path
@@ -232,37 +274,82 @@ impl Source {
             }
         };
         let table = |name: &Spanned<String>| at(file, name, |name| Table::load(name, base, &[]));
-        let Self { language, author, subject, period, genre, include, limit, .. } = self.clone();
-        let has_query = [&language, &author, &subject, &period, &genre].iter().any(|key| key.is_some())
+        let Self {
+            language,
+            author,
+            subject,
+            period,
+            genre,
+            include,
+            limit,
+            ..
+        } = self.clone();
+        let has_query = [&language, &author, &subject, &period, &genre]
+            .iter()
+            .any(|key| key.is_some())
             || !(include.is_empty() && self.ids.is_empty() && limit.is_none());
         let location = match (&self.path, &self.list, self.from) {
             (Some(path), None, None) if !has_query => at(file, path, local)?,
-            (None, Some(list), None) if !has_query && self.metadata.is_none() => Location::Listed(table(list)?),
+            (None, Some(list), None) if !has_query && self.metadata.is_none() => {
+                Location::Listed(table(list)?)
+            }
             (None, None, Some(source)) => Location::Remote(
                 source,
                 self.ids.iter().map(plain).collect(),
-                Query { language, author, subject, period, genre, include, limit },
+                Query {
+                    language,
+                    author,
+                    subject,
+                    period,
+                    genre,
+                    include,
+                    limit,
+                },
             ),
             _ => at(file, &Spanned::new(span, ()), |()| {
                 crate::error::refuse!(
+                    Setting,
                     "a source has one of `path`, `list` and `from`; only `from` takes ids or a query, and values for every text go in set = {{ language = \"pt\" }}"
                 )
             })?,
         };
-        let encoding =
-            self.encoding.as_ref().map(|label| at(file, label, |label| encoding_named(label))).transpose()?;
+        let encoding = self
+            .encoding
+            .as_ref()
+            .map(|label| at(file, label, |label| encoding_named(label)))
+            .transpose()?;
         let mut import = Import {
-            options: Options { raw, encoding, regularised: self.regularised, no_stage: self.no_stage, language: None },
-            table: self.metadata.as_ref().or(self.list.as_ref()).map(table).transpose()?,
+            options: ReadOptions {
+                raw,
+                encoding,
+                regularised: self.regularised,
+                no_stage: self.no_stage,
+                ..ReadOptions::default()
+            },
+            table: self
+                .metadata
+                .as_ref()
+                .or(self.list.as_ref())
+                .map(table)
+                .transpose()?,
             only_listed: self.list.is_some(),
             spare_rows: !self.include.is_empty(),
-            folders: self.folders.iter().flat_map(|fields| fields.split('/')).map(field_name).collect(),
+            folders: self
+                .folders
+                .iter()
+                .flat_map(|fields| fields.split('/'))
+                .map(field_name)
+                .collect(),
             join: self.join,
             replace: true,
             ..Import::default()
         };
         for (field, value) in &self.set {
-            at(file, value, |value| import.set.set(field, &plain(value), Basis::User, "the study file"))?;
+            at(file, value, |value| {
+                import
+                    .set
+                    .set(field, &plain(value), Basis::User, "the study file")
+            })?;
         }
         Ok((location, import))
     }

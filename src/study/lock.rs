@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{Results, Study};
 use crate::catalogue::Entry;
 use crate::error::refuse;
+use crate::model::text::{counted, sha256};
 use crate::resource::Resource;
-use crate::text::{counted, sha256};
 use crate::{Error, Result};
 
 /// What a run used and gave.
@@ -45,13 +45,18 @@ impl Lock {
     /// The lock of a finished run.
     pub fn of(study: &Study, results: &Results) -> Self {
         let groups = 0..results.split.groups.len();
-        let pairs = || groups.clone().flat_map(|a| groups.clone().map(move |b| (a, b)));
-        let perplexities = results
-            .measured
-            .spellings
-            .iter()
-            .flat_map(|spelling| pairs().map(|(a, b)| format!("{:.6} ", spelling.matrix.perplexity(a, b).value)));
-        Self { results: sha256(perplexities.collect::<String>()), ..Self::of_inputs(study, &results.entries) }
+        let pairs = || {
+            groups
+                .clone()
+                .flat_map(|a| groups.clone().map(move |b| (a, b)))
+        };
+        let perplexities = results.measured.spellings.iter().flat_map(|spelling| {
+            pairs().map(|(a, b)| format!("{:.6} ", spelling.matrix.perplexity(a, b).value))
+        });
+        Self {
+            results: sha256(perplexities.collect::<String>()),
+            ..Self::of_inputs(study, &results.entries)
+        }
     }
 
     pub(super) fn of_inputs(study: &Study, entries: &[Entry]) -> Self {
@@ -62,7 +67,10 @@ impl Lock {
                 .map(|(field, value)| (field, &value.value))
                 .filter(|(field, _)| *field != "encoding")
                 .collect();
-            let address = entry.origin.starts_with("http").then(|| entry.origin.clone());
+            let address = entry
+                .origin
+                .starts_with("http")
+                .then(|| entry.origin.clone());
             Text {
                 name: entry.name.clone(),
                 address,
@@ -79,12 +87,26 @@ impl Lock {
                 study.measure.settings.weights(),
                 study.repeats
             ),
-            rules: study.measure.rules.as_ref().map(|rules| rules.fingerprint()),
+            rules: study
+                .measure
+                .rules
+                .as_ref()
+                .map(|rules| rules.fingerprint()),
             design: sha256(
-                serde_json::json!([super::Design { seed: None, ..study.design.clone() }, study.scheme]).to_string(),
+                serde_json::json!([
+                    crate::split::Design {
+                        seed: None,
+                        ..study.design.clone()
+                    },
+                    study.scheme
+                ])
+                .to_string(),
             ),
             results: String::new(),
-            text: super::audit::in_stable_order(entries.to_vec()).iter().map(text).collect(),
+            text: crate::screen::in_stable_order(entries.to_vec())
+                .iter()
+                .map(text)
+                .collect(),
         }
     }
 
@@ -96,7 +118,7 @@ impl Lock {
                 "there is no lock file; run the study once without --locked, or put its author's lock file here",
             ));
         }
-        Resource::read(path, crate::extract::MOST_BYTES)?.toml()
+        Resource::read(path, crate::extract::MAX_BYTES)?.toml()
     }
 
     /// The lock as the text of its file.
@@ -112,7 +134,9 @@ impl Lock {
         let mut changes = Vec::new();
         let mut texts: BTreeMap<&str, [Vec<&Text>; 2]> = BTreeMap::new();
         for (side, lock) in [self, found].into_iter().enumerate() {
-            lock.text.iter().for_each(|text| texts.entry(&text.name).or_default()[side].push(text));
+            lock.text
+                .iter()
+                .for_each(|text| texts.entry(&text.name).or_default()[side].push(text));
         }
         for (name, [before, now]) in texts.into_iter().filter(|(_, [before, now])| before != now) {
             let change = match (before.first(), now.first()) {
@@ -136,7 +160,10 @@ impl Lock {
             ("split's settings or periods", self.design != found.design),
         ];
         changes.extend(
-            settings.into_iter().filter(|(_, changed)| *changed).map(|(what, _)| format!("the {what} changed")),
+            settings
+                .into_iter()
+                .filter(|(_, changed)| *changed)
+                .map(|(what, _)| format!("the {what} changed")),
         );
         if changes.is_empty() && !found.results.is_empty() && found.results != self.results {
             changes.push("the same texts and settings give other distances".to_owned());
@@ -145,9 +172,13 @@ impl Lock {
             let version = if self.version == found.version {
                 String::new()
             } else {
-                format!("\nThe lock is from dair {}, and this is {}.", self.version, found.version)
+                format!(
+                    "\nThe lock is from dair {}, and this is {}.",
+                    self.version, found.version
+                )
             };
             refuse!(
+                Setting,
                 "{} since the lock file was written:\n  {}{version}\nRun without --locked to accept this.",
                 counted(changes.len(), "change"),
                 changes.join("\n  ")

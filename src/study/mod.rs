@@ -1,27 +1,21 @@
 //! Runs the stages in order: a whole study from its file, or screening and splitting alone.
 
-mod audit;
-mod design;
 mod file;
-mod grouping;
 mod lock;
-mod measure;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-pub use audit::{Audit, Objection};
-pub use design::{Design, Pool};
 pub use file::{Study, TEMPLATE};
 pub use lock::Lock;
-pub use measure::{Measure, Measured, Spelling};
 
 use crate::catalogue::{Catalogue, Entry, Split};
-use crate::corpus::Corpus;
-use crate::distance::Explanation;
+use crate::distance::{Explanation, Measure, Measured};
 use crate::error::refuse;
-use crate::fetch::Fetcher;
-use crate::text::{counted, sha256};
+use crate::model::corpus::Corpus;
+use crate::model::text::{counted, sha256};
+use crate::source::remote::Fetcher;
+use crate::split::Design;
 use crate::{Progress, Result};
 
 /// What a study found.
@@ -52,7 +46,10 @@ impl Progress for Recorder<'_> {
     }
 
     fn note(&self, message: &str) {
-        self.1.lock().into_iter().for_each(|mut notes| notes.push(message.to_owned()));
+        self.1
+            .lock()
+            .into_iter()
+            .for_each(|mut notes| notes.push(message.to_owned()));
     }
 }
 
@@ -73,16 +70,24 @@ impl Study {
         progress: &dyn Progress,
     ) -> Result<Results> {
         let (mut catalogue, entries, split) = self.split(path, downloads, lock, progress)?;
-        let Measure { settings, rules, allow_overlap, only_transcribed } = &self.measure;
+        let Measure {
+            settings,
+            rules,
+            allow_overlap,
+            only_transcribed,
+        } = &self.measure;
         let rules = rules.as_ref().map(|rules| rules.fingerprint());
-        let recipe = sha256(format!(
+        let cache_key = sha256(format!(
             "{} {settings:?} {rules:?} {allow_overlap} {only_transcribed} {}",
             split.recipe, self.repeats
         ));
-        let (measured, explanations, notes) = match catalogue.result(&self.name, &recipe)? {
+        let (measured, explanations, notes) = match catalogue.result(&self.name, &cache_key)? {
             Some(stored) => stored,
             None => {
-                let (corpus, recorder) = (catalogue.corpus(&split)?, Recorder(progress, Default::default()));
+                let (corpus, recorder) = (
+                    catalogue.corpus(&split)?,
+                    Recorder(progress, Default::default()),
+                );
                 let mut measured = self.measure.run(&corpus, &recorder)?;
                 self.measure.repeat(
                     &mut measured,
@@ -91,14 +96,25 @@ impl Study {
                     &(),
                 )?;
                 let explanations = measured.explain(&corpus, progress)?;
-                let result = (measured, explanations, recorder.1.into_inner().unwrap_or_default());
-                catalogue.store_result(&self.name, &recipe, &result)?;
+                let result = (
+                    measured,
+                    explanations,
+                    recorder.1.into_inner().unwrap_or_default(),
+                );
+                catalogue.store_result(&self.name, &cache_key, &result)?;
                 result
             }
         };
-        let results = Results { entries, split, measured, explanations, notes };
+        let results = Results {
+            entries,
+            split,
+            measured,
+            explanations,
+            notes,
+        };
         results.notes.iter().for_each(|note| progress.note(note));
-        lock.iter().try_for_each(|lock| lock.check(&Lock::of(self, &results)))?;
+        lock.iter()
+            .try_for_each(|lock| lock.check(&Lock::of(self, &results)))?;
         Ok(results)
     }
 
@@ -117,20 +133,33 @@ impl Study {
     ) -> Result<(Catalogue, Vec<Entry>, Split)> {
         if self.sources.is_empty() && !path.exists() {
             refuse!(
+                Setting,
                 "the study has no [[source]], and there is no catalogue {}; `dair init` shows how to name texts",
                 path.display()
             );
         }
         let mut catalogue = Catalogue::create(path)?;
         let entries = self.import(&mut catalogue, &Catalogue::create(downloads)?, progress)?;
-        lock.iter().try_for_each(|lock| lock.check(&Lock::of_inputs(self, &entries)))?;
+        lock.iter()
+            .try_for_each(|lock| lock.check(&Lock::of_inputs(self, &entries)))?;
         catalogue.store_scheme(&self.scheme)?;
-        let split = self.design.split(&mut catalogue, &self.name, entries.clone(), &self.scheme, progress)?;
+        let split = self.design.split(
+            &mut catalogue,
+            &self.name,
+            entries.clone(),
+            &self.scheme,
+            progress,
+        )?;
         Ok((catalogue, entries, split))
     }
 
     /// The texts of the study's sources; with no sources, all that the catalogue holds.
-    fn import(&self, catalogue: &mut Catalogue, downloads: &Catalogue, progress: &dyn Progress) -> Result<Vec<Entry>> {
+    fn import(
+        &self,
+        catalogue: &mut Catalogue,
+        downloads: &Catalogue,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Entry>> {
         let (mut ids, mut faults) = (BTreeSet::new(), Vec::new());
         let fetcher = Fetcher::new(&self.network, downloads, &self.scheme, progress)?;
         for (location, import) in &self.sources {
@@ -142,6 +171,7 @@ impl Study {
         if !faults.is_empty() {
             // Results from part of the corpus would look like the study's.
             refuse!(
+                Setting,
                 "the study stopped at {}; the other texts are in the catalogue:{}",
                 counted(faults.len(), "fault"),
                 faults.concat()

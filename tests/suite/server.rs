@@ -16,7 +16,9 @@ pub enum Reply {
 
 impl Reply {
     pub fn of(content: Option<impl AsRef<[u8]>>) -> Self {
-        content.map_or(Self::Status(404, String::new()), |content| Self::File(content.as_ref().to_vec()))
+        content.map_or(Self::Status(404, String::new()), |content| {
+            Self::File(content.as_ref().to_vec())
+        })
     }
 }
 
@@ -30,7 +32,10 @@ impl Server {
     /// `answer` gets the path with its query, and how often that was asked for before.
     pub fn start(answer: impl Fn(&str, usize) -> Reply + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { address: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
+        let server = Self {
+            address: format!("http://{}", listener.local_addr().unwrap()),
+            requests: Arc::default(),
+        };
         let (requests, answer) = (server.requests.clone(), Arc::new(answer));
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
@@ -42,12 +47,22 @@ impl Server {
                         .take_while(|line| !line.is_empty())
                         .collect();
                     let path = head.first()?.split(' ').nth(1)?.to_owned();
-                    let before = requests.lock().ok()?.iter().filter(|(asked, _)| *asked == path).count();
+                    let before = requests
+                        .lock()
+                        .ok()?
+                        .iter()
+                        .filter(|(asked, _)| *asked == path)
+                        .count();
                     requests.lock().ok()?.push((path.clone(), head.join("\n")));
                     let (status, headers, length, body) = match answer(&path, before) {
                         Reply::File(body) => (200, String::new(), body.len(), body),
                         Reply::Status(status, headers) => (status, headers, 0, Vec::new()),
-                        Reply::Cut(body) => (200, String::new(), body.len(), body[..body.len() / 2].to_vec()),
+                        Reply::Cut(body) => (
+                            200,
+                            String::new(),
+                            body.len(),
+                            body[..body.len() / 2].to_vec(),
+                        ),
                         Reply::Stall => {
                             std::thread::sleep(Duration::from_secs(3));
                             return None;
@@ -71,7 +86,11 @@ impl Server {
 pub fn zip<N: AsRef<str>, C: AsRef<[u8]>>(files: impl IntoIterator<Item = (N, C)>) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, content) in files {
-        zip.start_file(name.as_ref(), zip::write::SimpleFileOptions::default().compression_level(Some(1))).unwrap();
+        zip.start_file(
+            name.as_ref(),
+            zip::write::SimpleFileOptions::default().compression_level(Some(1)),
+        )
+        .unwrap();
         zip.write_all(content.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()

@@ -26,9 +26,16 @@ pub(super) struct Weights {
 impl Weights {
     /// Values drawn evenly from within `reach` of zero.
     pub fn new(rows: usize, width: usize, reach: f32, random: &mut ChaCha8Rng) -> Self {
-        let values = (0..rows * width).map(|_| (2.0 * random.random::<f32>() - 1.0) * reach).collect();
+        let values = (0..rows * width)
+            .map(|_| (2.0 * random.random::<f32>() - 1.0) * reach)
+            .collect();
         let zeros = || vec![0.0; rows * width];
-        Self { width, values, gradient: zeros(), moments: [zeros(), zeros()] }
+        Self {
+            width,
+            values,
+            gradient: zeros(),
+            moments: [zeros(), zeros()],
+        }
     }
 
     pub fn view(&self) -> View<'_> {
@@ -38,16 +45,34 @@ impl Weights {
     /// Takes a step, and clears the gradient.
     pub fn step(&mut self, rate: f32) {
         const PIECE: usize = 1 << 15;
-        let [means, squares] = self.moments.each_mut().map(|moment| moment.par_chunks_mut(PIECE));
-        (self.values.par_chunks_mut(PIECE), self.gradient.par_chunks_mut(PIECE), means, squares)
+        let [means, squares] = self
+            .moments
+            .each_mut()
+            .map(|moment| moment.par_chunks_mut(PIECE));
+        (
+            self.values.par_chunks_mut(PIECE),
+            self.gradient.par_chunks_mut(PIECE),
+            means,
+            squares,
+        )
             .into_par_iter()
-            .for_each(|(values, gradient, means, squares)| step(values, gradient, means, squares, rate));
+            .for_each(|(values, gradient, means, squares)| {
+                step(values, gradient, means, squares, rate)
+            });
     }
 }
 
 #[multiversion(targets = "simd")]
-fn step(values: &mut [f32], gradient: &mut [f32], means: &mut [f32], squares: &mut [f32], rate: f32) {
-    for (((value, gradient), mean), square) in values.iter_mut().zip(gradient).zip(means).zip(squares) {
+fn step(
+    values: &mut [f32],
+    gradient: &mut [f32],
+    means: &mut [f32],
+    squares: &mut [f32],
+    rate: f32,
+) {
+    for (((value, gradient), mean), square) in
+        values.iter_mut().zip(gradient).zip(means).zip(squares)
+    {
         *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * *gradient;
         *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * *gradient * *gradient;
         *value -= rate * *mean / (square.sqrt() + EPSILON);
@@ -56,7 +81,13 @@ fn step(values: &mut [f32], gradient: &mut [f32], means: &mut [f32], squares: &m
 }
 
 #[multiversion(targets = "simd")]
-fn coast(values: &mut [f32], means: &mut [f32], squares: &mut [f32], distance: f32, decays: [f32; 2]) {
+fn coast(
+    values: &mut [f32],
+    means: &mut [f32],
+    squares: &mut [f32],
+    distance: f32,
+    decays: [f32; 2],
+) {
     for ((value, mean), square) in values.iter_mut().zip(means).zip(squares) {
         *value -= distance * *mean / (square.sqrt() + EPSILON);
         (*mean, *square) = (*mean * decays[0], *square * decays[1]);
@@ -81,7 +112,11 @@ pub(super) struct Embedding {
 
 impl Embedding {
     pub fn new(weights: Weights) -> Self {
-        Self { taken: vec![0; weights.values.len() / weights.width], weights, rates: Vec::new() }
+        Self {
+            taken: vec![0; weights.values.len() / weights.width],
+            weights,
+            rates: Vec::new(),
+        }
     }
 
     pub fn steps(&self) -> usize {
@@ -94,27 +129,65 @@ impl Embedding {
 
     /// Brings a word's row up to date, before it is read.
     pub fn catch_up(&mut self, word: u32) {
-        let missed = &self.rates[std::mem::replace(&mut self.taken[word as usize], self.rates.len())..];
+        let missed =
+            &self.rates[std::mem::replace(&mut self.taken[word as usize], self.rates.len())..];
         if missed.is_empty() {
             return;
         }
         let shrink = MEAN_DECAY / SQUARE_DECAY.sqrt();
-        let distance = missed.iter().take(COASTING).rev().fold(0.0, |later, rate| shrink * (rate + later));
+        let distance = missed
+            .iter()
+            .take(COASTING)
+            .rev()
+            .fold(0.0, |later, rate| shrink * (rate + later));
         let steps = missed.len().min(1 << 15) as i32;
-        let decays = [if missed.len() < COASTING { MEAN_DECAY.powi(steps) } else { 0.0 }, SQUARE_DECAY.powi(steps)];
+        let decays = [
+            if missed.len() < COASTING {
+                MEAN_DECAY.powi(steps)
+            } else {
+                0.0
+            },
+            SQUARE_DECAY.powi(steps),
+        ];
         let span = self.span(word);
-        let [means, squares] = self.weights.moments.each_mut().map(|moment| &mut moment[span.clone()]);
-        coast(&mut self.weights.values[span], means, squares, distance, decays);
+        let [means, squares] = self
+            .weights
+            .moments
+            .each_mut()
+            .map(|moment| &mut moment[span.clone()]);
+        coast(
+            &mut self.weights.values[span],
+            means,
+            squares,
+            distance,
+            decays,
+        );
     }
 
     /// Takes a step in which only these words, which are up to date, have a gradient.
     pub fn step(&mut self, words: &[u32], rate: f32) {
         self.rates.push(rate);
         for &word in words {
-            if std::mem::replace(&mut self.taken[word as usize], self.rates.len()) < self.rates.len() {
-                let (span, Weights { values, gradient, moments, .. }) = (self.span(word), &mut self.weights);
+            if std::mem::replace(&mut self.taken[word as usize], self.rates.len())
+                < self.rates.len()
+            {
+                let (
+                    span,
+                    Weights {
+                        values,
+                        gradient,
+                        moments,
+                        ..
+                    },
+                ) = (self.span(word), &mut self.weights);
                 let [means, squares] = moments.each_mut().map(|moment| &mut moment[span.clone()]);
-                step(&mut values[span.clone()], &mut gradient[span], means, squares, rate);
+                step(
+                    &mut values[span.clone()],
+                    &mut gradient[span],
+                    means,
+                    squares,
+                    rate,
+                );
             }
         }
     }
@@ -129,9 +202,12 @@ mod tests {
     #[test]
     fn making_up_missed_steps_equals_taking_them() {
         let new = || Weights::new(6, 3, 1.0, &mut ChaCha8Rng::seed_from_u64(1));
-        let (mut dense, mut lazy, mut random) = (new(), Embedding::new(new()), ChaCha8Rng::seed_from_u64(2));
+        let (mut dense, mut lazy, mut random) =
+            (new(), Embedding::new(new()), ChaCha8Rng::seed_from_u64(2));
         for number in 1..600 {
-            let words: Vec<u32> = (0..6).filter(|word| random.random_range(0..3u32.pow(*word)) == 0).collect();
+            let words: Vec<u32> = (0..6)
+                .filter(|word| random.random_range(0..3u32.pow(*word)) == 0)
+                .collect();
             for &word in &words {
                 lazy.catch_up(word);
                 for at in lazy.span(word) {
@@ -144,6 +220,12 @@ mod tests {
         }
         (0..6).for_each(|word| lazy.catch_up(word));
         assert!(dense.values != new().values);
-        assert!(dense.values.iter().zip(&lazy.weights.values).all(|(a, b)| (a - b).abs() < 1e-4));
+        assert!(
+            dense
+                .values
+                .iter()
+                .zip(&lazy.weights.values)
+                .all(|(a, b)| (a - b).abs() < 1e-4)
+        );
     }
 }

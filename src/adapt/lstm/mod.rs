@@ -77,41 +77,84 @@ pub(super) fn train(
     tick: &dyn Fn(u64),
 ) -> Result<Vec<Score>> {
     let (began, mut random) = (Instant::now(), ChaCha8Rng::seed_from_u64(seed));
-    let (tokens, shape) = (vocabulary.encode(&data.train), Shape::new(vocabulary.words.len(), settings));
-    let mut network = Network::new(&vocabulary.counts, shape, network::streams_for(tokens.len()), &mut random);
+    let (tokens, shape) = (
+        vocabulary.encode(&data.train),
+        Shape::new(vocabulary.words.len(), settings),
+    );
+    let mut network = Network::new(
+        &vocabulary.counts,
+        shape,
+        network::streams_for(tokens.len()),
+        &mut random,
+    );
     let given: HashMap<&str, &[f32]> = vectors.iter().flat_map(|vectors| vectors.iter()).collect();
-    for (row, word) in network.embedding.weights.values.chunks_mut(shape.dimensions).zip(&vocabulary.words) {
-        given.get(word).into_iter().for_each(|vector| row.copy_from_slice(vector));
+    for (row, word) in network
+        .embedding
+        .weights
+        .values
+        .chunks_mut(shape.dimensions)
+        .zip(&vocabulary.words)
+    {
+        given
+            .get(word)
+            .into_iter()
+            .for_each(|vector| row.copy_from_slice(vector));
     }
-    let held_out: Vec<[Vec<u32>; 2]> =
-        data.held_out.iter().map(|texts| texts.map(|text| vocabulary.encode(&[text]))).collect();
-    let blank = Score { vocabulary: shape.words, hidden: shape.units, train_tokens: tokens.len(), ..Score::default() };
+    let held_out: Vec<[Vec<u32>; 2]> = data
+        .held_out
+        .iter()
+        .map(|texts| texts.map(|text| vocabulary.encode(&[text])))
+        .collect();
+    let blank = Score {
+        vocabulary: shape.words,
+        hidden: shape.units,
+        train_tokens: tokens.len(),
+        ..Score::default()
+    };
     let mut scores = vec![blank; held_out.len()];
-    let goes_on = |score: &Score| score.epochs.len() < (score.best_epoch + settings.patience).min(settings.most_epochs);
+    let goes_on = |score: &Score| {
+        score.epochs.len() < (score.best_epoch + settings.patience).min(settings.most_epochs)
+    };
     // Training begins at the words' frequencies, so it has gone astray if it does far worse than blind guessing.
     let astray = (shape.words as f32).ln() + 2.0;
     while scores.iter().any(goes_on) {
         let mut sound = true;
-        network.read(&vocabulary::shuffled(&tokens, &mut random), Some(settings.learning_rate), |losses| {
-            tick(losses.len() as u64);
-            sound = losses.iter().sum::<f32>() < astray * losses.len() as f32;
-            sound
-        });
-        for (score, [valid, test]) in scores.iter_mut().zip(&held_out).filter(|(score, _)| goes_on(score)) {
+        network.read(
+            &vocabulary::shuffled(&tokens, &mut random),
+            Some(settings.learning_rate),
+            |losses| {
+                tick(losses.len() as u64);
+                sound = losses.iter().sum::<f32>() < astray * losses.len() as f32;
+                sound
+            },
+        );
+        for (score, [valid, test]) in scores
+            .iter_mut()
+            .zip(&held_out)
+            .filter(|(score, _)| goes_on(score))
+        {
             let valid = perplexity(&network.read(valid, None, |_| true));
             if !(sound && valid.is_finite()) {
                 refuse!(
+                    Setting,
                     "the loss diverged in epoch {}; give a --learning-rate below {}",
                     score.epochs.len() + 1,
                     settings.learning_rate
                 );
             }
             let is_best = score.epochs.iter().all(|epoch| valid < epoch.valid);
-            score.epochs.push(Epoch { valid, seconds: began.elapsed().as_secs_f64() });
+            score.epochs.push(Epoch {
+                valid,
+                seconds: began.elapsed().as_secs_f64(),
+            });
             if is_best {
                 // Scoring now saves keeping a copy of the weights.
                 score.best_epoch = score.epochs.len();
-                score.measure(test, &network.read(test, None, |_| true), data.types - vocabulary.real_words().len());
+                score.measure(
+                    test,
+                    &network.read(test, None, |_| true),
+                    data.types - vocabulary.real_words().len(),
+                );
             }
         }
     }
@@ -123,9 +166,11 @@ impl Score {
         let count = |wanted| tokens.iter().filter(|&&token| token == wanted).count() as f64;
         self.token = perplexity(surprisals);
         self.unknown_rate = count(UNKNOWN) / (tokens.len() as f64 - count(END));
-        self.adjusted = self.token * (lacking.max(1) as f64).powf(count(UNKNOWN) / tokens.len() as f64);
+        self.adjusted =
+            self.token * (lacking.max(1) as f64).powf(count(UNKNOWN) / tokens.len() as f64);
         let mut rest = surprisals;
-        let own = vocabulary::sentences(tokens).filter_map(|sentence| rest.split_off(..sentence.len()));
+        let own =
+            vocabulary::sentences(tokens).filter_map(|sentence| rest.split_off(..sentence.len()));
         self.sentence = own.map(perplexity).sum::<f64>() / count(END);
     }
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::adapt::arithmetic::View;
 use crate::adapt::lstm::Shape;
 use crate::adapt::{Settings, Skipgram};
-use crate::text::thousands;
+use crate::model::text::thousands;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cost {
@@ -19,15 +19,22 @@ pub(super) struct Cost {
 impl Cost {
     pub fn of_embeddings(words: usize, others: usize, tokens: u64, settings: &Skipgram) -> Self {
         // A word brings about eight new subwords, and its vector is also held as text.
-        let bytes = (words * 40 + (words + others) * 16) * (settings.dimensions + 16) + 12 * tokens as usize;
+        let bytes = (words * 40 + (words + others) * 16) * (settings.dimensions + 16)
+            + 12 * tokens as usize;
         let operations = (settings.dimensions * (settings.window + 2) * 350) as u64;
-        Self { tokens: tokens * settings.epochs_for(tokens), operations, bytes: bytes as u64 }
+        Self {
+            tokens: tokens * settings.epochs_for(tokens),
+            operations,
+            bytes: bytes as u64,
+        }
     }
 
     pub fn of_model(shape: Shape, tokens: u64, settings: &Settings) -> Self {
         // The more steps an epoch has, and the larger they are, the sooner a model is at its best.
         let best = 3.0 + 1500.0 / (tokens.max(32_000) as f32 * settings.learning_rate);
-        let epochs = (best as usize).saturating_add(settings.patience).min(settings.most_epochs);
+        let epochs = (best as usize)
+            .saturating_add(settings.patience)
+            .min(settings.most_epochs);
         Self {
             tokens: tokens * epochs as u64,
             operations: shape.operations() * 3 / 2 + 100_000,
@@ -42,7 +49,9 @@ impl Cost {
 
     /// How many jobs like this one the machine's memory holds.
     pub fn at_once(&self) -> Result<usize, String> {
-        let Some(free) = free_memory() else { return Ok(usize::MAX) };
+        let Some(free) = free_memory() else {
+            return Ok(usize::MAX);
+        };
         match free / self.bytes {
             0 => Err(format!(
                 "it needs about {} MB of memory, and {} MB are free; lower --hidden or --words, raise --min-count, or run it elsewhere with --list-jobs",
@@ -58,7 +67,9 @@ fn free_memory() -> Option<u64> {
     let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory();
     // A container's cache counts as used, though it would give way.
-    let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| {
+        limits.total_memory.saturating_sub(limits.rss)
+    });
     Some(system.available_memory().min(allowed)).filter(|&free| free > 0)
 }
 
@@ -72,7 +83,9 @@ pub(super) fn time(costs: &[Cost], workers: usize) -> String {
         began.elapsed().as_secs_f64()
     };
     let pace = (0..20).map(&mut probe).fold(f64::MAX, f64::min) / (2 * SIDE.pow(3)) as f64;
-    let each = costs.iter().map(|cost| cost.tokens as f64 * cost.operations as f64 * pace);
+    let each = costs
+        .iter()
+        .map(|cost| cost.tokens as f64 * cost.operations as f64 * pace);
     match (each.clone().sum::<f64>() / workers as f64).max(each.fold(0.0, f64::max)) / 60.0 {
         ..0.75 => "under a minute".to_owned(),
         ..1.5 => "about a minute".to_owned(),

@@ -34,22 +34,35 @@ fn end_marker() -> &'static regex::Regex {
 
 fn opens_with_header(text: &str) -> bool {
     pattern!(r"(?i)^[\s*]*(the |this is a )?project gutenberg('s|’s| e-?(book|text))")
-        .is_match(crate::text::head(text, 400))
+        .is_match(crate::model::text::head(text, 400))
 }
 
 /// The headers and the book.
 pub(super) fn separate(text: &str) -> (String, String) {
-    let mentions: Vec<usize> = mention().find_iter(text).map(|found| found.start()).collect();
-    let starts: Vec<Range<usize>> = start_marker().find_iter(text).map(|found| found.range()).collect();
+    let mentions: Vec<usize> = mention()
+        .find_iter(text)
+        .map(|found| found.start())
+        .collect();
+    let starts: Vec<Range<usize>> = start_marker()
+        .find_iter(text)
+        .map(|found| found.range())
+        .collect();
     let mut dropped: Vec<Range<usize>> = Vec::new();
     let mut header = String::new();
 
     let mut floor = 0;
     for start in &starts {
-        let earlier = mentions[..mentions.partition_point(|&at| at < start.start)].iter().rev().copied();
+        let earlier = mentions[..mentions.partition_point(|&at| at < start.start)]
+            .iter()
+            .rev()
+            .copied();
         let from = follow(start.start, earlier.take_while(|&at| at >= floor), REACH);
         // Whatever precedes the first header is its title.
-        let from = if from < 500 && floor == 0 { 0 } else { line_start(text, from) };
+        let from = if from < 500 && floor == 0 {
+            0
+        } else {
+            line_start(text, from)
+        };
         header.push_str(&text[from..start.end]);
         dropped.push(from..start.end);
         floor = start.end;
@@ -58,8 +71,14 @@ pub(super) fn separate(text: &str) -> (String, String) {
         let next_start = starts
             .get(starts.partition_point(|start| start.start < from))
             .map_or(limit, |start| start.start.min(limit));
-        let later = mentions[mentions.partition_point(|&at| at < from)..].iter().copied();
-        through_small_print(text, follow(from, later.take_while(|&at| at < next_start), reach)).min(next_start)
+        let later = mentions[mentions.partition_point(|&at| at < from)..]
+            .iter()
+            .copied();
+        through_small_print(
+            text,
+            follow(from, later.take_while(|&at| at < next_start), reach),
+        )
+        .min(next_start)
     };
     let mut done = 0;
     for end in end_marker().find_iter(text) {
@@ -69,11 +88,23 @@ pub(super) fn separate(text: &str) -> (String, String) {
         }
     }
     if opens_with_header(text) && dropped.iter().all(|range| range.start > 0) {
-        let end = forwards(0, REACH / 4, dropped.iter().map(|range| range.start).min().unwrap_or(text.len()));
+        let end = forwards(
+            0,
+            REACH / 4,
+            dropped
+                .iter()
+                .map(|range| range.start)
+                .min()
+                .unwrap_or(text.len()),
+        );
         header.insert_str(0, &text[..end]);
         dropped.push(0..end);
     }
-    dropped.extend(pattern!(r"<<THIS ELECTRONIC VERSION[^>]{0,1000}>>").find_iter(text).map(|found| found.range()));
+    dropped.extend(
+        pattern!(r"<<THIS ELECTRONIC VERSION[^>]{0,1000}>>")
+            .find_iter(text)
+            .map(|found| found.range()),
+    );
 
     dropped.sort_by_key(|range| range.start);
     let (mut book, mut copied) = (String::with_capacity(text.len()), 0);
@@ -109,18 +140,23 @@ fn through_small_print(text: &str, at: usize) -> usize {
         r"(?i-u)\be-?(text|book)s?\b|small print|copyright|donation|https?:|\.(zip|txt)\b|^\s*(title|author|translator|editor|illustrator|release date|edition|language|character set encoding):"
     );
     let paragraph_end = |from: usize| {
-        let near = crate::text::head(&text[from..], 1500);
+        let near = crate::model::text::head(&text[from..], 1500);
         let last_words = pattern!(r"\n[ \t]*\n\s*|about\s+new\s+eBooks\.");
-        from + last_words
-            .find(near)
-            .map_or(if from + near.len() == text.len() { near.len() } else { near.find('\n').unwrap_or(0) }, |found| {
-                found.end()
-            })
+        from + last_words.find(near).map_or(
+            if from + near.len() == text.len() {
+                near.len()
+            } else {
+                near.find('\n').unwrap_or(0)
+            },
+            |found| found.end(),
+        )
     };
     let mut end = paragraph_end(at);
     loop {
         let next = paragraph_end(end);
-        if next == end || !(text[end..next].trim().is_empty() || small_print.is_match(&text[end..next])) {
+        if next == end
+            || !(text[end..next].trim().is_empty() || small_print.is_match(&text[end..next]))
+        {
             return end;
         }
         end = next;

@@ -8,20 +8,34 @@ use regex::Captures;
 use super::notes::is_note_heading;
 use crate::extract::entities;
 use crate::extract::plain::replace;
+use crate::model::text::head;
 use crate::pattern;
-use crate::text::head;
 
 /// Takes out the SGML-like tags, entities and `//` margins of some early files.
 pub(super) fn without_tags(book: String) -> String {
-    let book = replace(book, pattern!(r"</?(?:lb|pb|tb|i|b|u|sc|em|g|f|br|p)/?>"), "");
-    let entity = |found: &Captures| entities::resolve(&found[1]).unwrap_or_else(|| found[0].to_owned().into());
+    let book = replace(
+        book,
+        pattern!(r"</?(?:lb|pb|tb|i|b|u|sc|em|g|f|br|p)/?>"),
+        "",
+    );
+    let entity = |found: &Captures| {
+        entities::resolve(&found[1]).unwrap_or_else(|| found[0].to_owned().into())
+    };
     let book = replace(book, pattern!(r"&(#?[A-Za-z0-9]{2,10});"), entity);
-    if memchr::memmem::find_iter(book.as_bytes(), " // ").nth(20).is_none() {
+    if memchr::memmem::find_iter(book.as_bytes(), " // ")
+        .nth(20)
+        .is_none()
+    {
         return book;
     }
     // The margin lies on either side, and is the narrower.
     let main = |line: &'_ str| {
-        line.split("//").max_by_key(|side| side.trim().len()).unwrap_or_default().trim().to_owned() + "\n"
+        line.split("//")
+            .max_by_key(|side| side.trim().len())
+            .unwrap_or_default()
+            .trim()
+            .to_owned()
+            + "\n"
     };
     book.lines().map(main).collect()
 }
@@ -44,12 +58,17 @@ pub(super) fn without_bracketed_notes(book: &str, notes: &mut String) -> String 
             continue;
         }
         // Where the bracket is never closed, only its own paragraph can safely go.
-        let paragraph = || head(rest, 1000).find("\n\n").or(head(rest, 1000).find('\n')).unwrap_or(1);
+        let paragraph = || {
+            head(rest, 1000)
+                .find("\n\n")
+                .or(head(rest, 1000).find('\n'))
+                .unwrap_or(1)
+        };
         let length = closed_length(rest).unwrap_or_else(paragraph);
         if by_transcriber {
             notes.extend([&rest[..length], "\n\n"]);
-            bare_sidenotes |=
-                pattern!(r"(?i)bracket[^.]*side-?notes|side-?notes[^.]*bracket").is_match(&rest[..length]);
+            bare_sidenotes |= pattern!(r"(?i)bracket[^.]*side-?notes|side-?notes[^.]*bracket")
+                .is_match(&rest[..length]);
         }
         kept.push_str(&book[copied..open]);
         copied = open + length;
@@ -66,25 +85,36 @@ fn closed_length(text: &str) -> Option<usize> {
         depth == 0
     })?;
     // A long note ends its line. A bracket that does not is a stray one in the body.
-    (close < 600 || text[close + 1..].trim_start_matches([' ', '_', '.']).chars().next().is_none_or(|c| c == '\n'))
-        .then_some(close + 1)
+    (close < 600
+        || text[close + 1..]
+            .trim_start_matches([' ', '_', '.'])
+            .chars()
+            .next()
+            .is_none_or(|c| c == '\n'))
+    .then_some(close + 1)
 }
 
 /// Turns bracketed diacritics into letters, and takes out emphasis, anchors and line numbers.
 pub(super) fn plain(book: String) -> String {
     let book = replace(
         book,
-        pattern!(r#"\[(?:([~=)(:'`^v".,°])([A-Za-zæ])|([A-Za-z])([~=:'`^.,])|(ae|oe|AE|OE|Oe|Ae))\]"#),
+        pattern!(
+            r#"\[(?:([~=)(:'`^v".,°])([A-Za-zæ])|([A-Za-z])([~=:'`^.,])|(ae|oe|AE|OE|Oe|Ae))\]"#
+        ),
         diacritic,
     );
     let book = replace(book, pattern!(r"\[(?:[0-9]{1,4}|\*+)\]"), "");
     // `[A]` calls a footnote, but `[A]nd` restores a letter.
     let book = replace(book, pattern!(r"\[[A-Z]\]([\s.,;:!?)»”]|$)"), "$1");
-    let book = replace(book, pattern!(r"~(\w[^~\n]{2,70}[\w.])~"), |found: &Captures| {
-        // Paired tildes mark bold type when they enclose whole words.
-        let paired = found[1].starts_with(char::is_uppercase);
-        found[usize::from(paired)].to_owned()
-    });
+    let book = replace(
+        book,
+        pattern!(r"~(\w[^~\n]{2,70}[\w.])~"),
+        |found: &Captures| {
+            // Paired tildes mark bold type when they enclose whole words.
+            let paired = found[1].starts_with(char::is_uppercase);
+            found[usize::from(paired)].to_owned()
+        },
+    );
     let book = without_running_heads(book);
     let mut kept = String::with_capacity(book.len());
     let mut copied = 0;
@@ -104,7 +134,14 @@ pub(super) fn plain(book: String) -> String {
         let unnumbered = line.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_line_number = unnumbered.ends_with("  ") && !unnumbered.trim_ascii().is_empty();
         if !line.is_empty() || !(book.is_empty() || book.ends_with("\n\n")) {
-            book.extend([if is_line_number { unnumbered.trim_ascii_end() } else { line }, "\n"]);
+            book.extend([
+                if is_line_number {
+                    unnumbered.trim_ascii_end()
+                } else {
+                    line
+                },
+                "\n",
+            ]);
         }
     }
     book
@@ -121,8 +158,11 @@ fn diacritic(found: &Captures) -> Cow<'static, str> {
         }
         .into();
     }
-    let (letter, sign, after) =
-        if found.get(1).is_some() { (&found[2], &found[1], false) } else { (&found[3], &found[4], true) };
+    let (letter, sign, after) = if found.get(1).is_some() {
+        (&found[2], &found[1], false)
+    } else {
+        (&found[3], &found[4], true)
+    };
     let mark = match (sign, after) {
         ("~", _) => '\u{303}',
         ("=", false) => '\u{304}',
@@ -144,16 +184,20 @@ fn diacritic(found: &Captures) -> Cow<'static, str> {
 /// A running head is a line on its own that recurs with a page number, mostly in mid-sentence.
 fn without_running_heads(book: String) -> String {
     fn title(paragraph: &str) -> Option<&str> {
-        let line = Some(paragraph.trim_ascii()).filter(|line| line.len() < 80 && !line.contains('\n'))?;
+        let line =
+            Some(paragraph.trim_ascii()).filter(|line| line.len() < 80 && !line.contains('\n'))?;
         let title = line.trim_matches(|c: char| c.is_ascii_digit());
-        (title.len() < line.len() && title.split_whitespace().count() > 1).then_some(title.trim_ascii())
+        (title.len() < line.len() && title.split_whitespace().count() > 1)
+            .then_some(title.trim_ascii())
     }
     let paragraphs: Vec<&str> = book.split("\n\n").collect();
     let mut interruptions: HashMap<&str, usize> = HashMap::default();
     for [before, paragraph] in paragraphs.array_windows() {
-        if let Some(title) =
-            title(paragraph).filter(|_| before.trim_end().ends_with(|c: char| c.is_lowercase() || c == ',' || c == '-'))
-        {
+        if let Some(title) = title(paragraph).filter(|_| {
+            before
+                .trim_end()
+                .ends_with(|c: char| c.is_lowercase() || c == ',' || c == '-')
+        }) {
             *interruptions.entry(title).or_default() += 1;
         }
     }

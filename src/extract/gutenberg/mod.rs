@@ -8,10 +8,10 @@ pub(super) use boilerplate::is_gutenberg;
 pub(super) use notes::offer_spelling;
 
 use super::{Extracted, plain};
-use crate::metadata::Basis::{Inferred, Source};
-use crate::metadata::{Metadata, Years};
+use crate::model::metadata::Basis::{Inferred, Source};
+use crate::model::metadata::{Metadata, Years};
+use crate::model::text::{collapse, head};
 use crate::pattern;
-use crate::text::{collapse, head};
 
 /// Whether a text whose header was cut off still shows the hands of Gutenberg's volunteers.
 pub(super) fn has_conventions(text: &str) -> bool {
@@ -31,17 +31,28 @@ pub(super) fn read(source: &str) -> Extracted {
     offer_spelling(&notes, "the transcriber's note", &mut metadata);
     let text = plain::mend(markup::plain(book));
     read_title_page(&text, &mut metadata);
-    Extracted { text, metadata, format: "gutenberg", warnings: Vec::new() }
+    Extracted {
+        text,
+        metadata,
+        format: "gutenberg",
+        warnings: Vec::new(),
+        ..Extracted::default()
+    }
 }
 
 fn read_header(header: &str, metadata: &mut Metadata) {
-    for found in pattern!(r"(?m)^(Title|Author|Translator|Language|Original publication): *(.+(?:\n +\S.*)*)")
-        .captures_iter(header)
+    for found in pattern!(
+        r"(?m)^(Title|Author|Translator|Language|Original publication): *(.+(?:\n +\S.*)*)"
+    )
+    .captures_iter(header)
     {
         let (_, [name, value]) = found.extract();
         let (field, value) = match name {
             "Original publication" => ("edition_year".to_owned(), value),
-            "Language" => (name.to_lowercase(), value.split(" and ").next().unwrap_or(value)),
+            "Language" => (
+                name.to_lowercase(),
+                value.split(" and ").next().unwrap_or(value),
+            ),
             _ => (name.to_lowercase(), value.lines().next().unwrap_or(value)),
         };
         metadata.offer(&field, value, Source, format!("the header's {name} line"));
@@ -58,18 +69,27 @@ fn read_header(header: &str, metadata: &mut Metadata) {
             "the header's first line",
         );
     }
-    if let Some(found) = pattern!(r"(?i-u)\[e-?(?:book|text) #([0-9]+)\]|GUTENBERG EBOOK ([0-9]+) \*").captures(header)
+    if let Some(found) =
+        pattern!(r"(?i-u)\[e-?(?:book|text) #([0-9]+)\]|GUTENBERG EBOOK ([0-9]+) \*")
+            .captures(header)
     {
         metadata.offer(
             "source",
-            &format!("https://www.gutenberg.org/ebooks/{}", found.extract::<1>().1[0]),
+            &format!(
+                "https://www.gutenberg.org/ebooks/{}",
+                found.extract::<1>().1[0]
+            ),
             Source,
             "the ebook's number",
         );
     }
-    let copyrighted =
-        header.contains("COPYRIGHTED Project Gutenberg") || header.contains("COPYRIGHTED PROJECT GUTENBERG");
-    let licence = if copyrighted { "Copyrighted; see the file's header" } else { "Public domain in the USA" };
+    let copyrighted = header.contains("COPYRIGHTED Project Gutenberg")
+        || header.contains("COPYRIGHTED PROJECT GUTENBERG");
+    let licence = if copyrighted {
+        "Copyrighted; see the file's header"
+    } else {
+        "Public domain in the USA"
+    };
     metadata.offer("licence", licence, Inferred, "Project Gutenberg's header");
 }
 
@@ -77,11 +97,17 @@ fn read_header(header: &str, metadata: &mut Metadata) {
 fn read_title_page<'t>(text: &'t str, metadata: &mut Metadata) {
     // Title pages have short lines; prose, which may mention any year, has long ones in lower case.
     let is_prose = |paragraph: &&str| {
-        paragraph.len() > 350 && paragraph.chars().filter(|c| c.is_lowercase()).count() * 2 > paragraph.len()
+        paragraph.len() > 350
+            && paragraph.chars().filter(|c| c.is_lowercase()).count() * 2 > paragraph.len()
     };
     // Centred lines stand alone; a wrapped sentence is one piece.
-    let lines =
-        |paragraph: &'t str| if paragraph.starts_with(' ') { paragraph.lines().collect() } else { vec![paragraph] };
+    let lines = |paragraph: &'t str| {
+        if paragraph.starts_with(' ') {
+            paragraph.lines().collect()
+        } else {
+            vec![paragraph]
+        }
+    };
     let page: Vec<String> = head(text, 3000)
         .split("\n\n")
         .take_while(|paragraph| !is_prose(paragraph))
@@ -96,15 +122,31 @@ fn read_title_page<'t>(text: &'t str, metadata: &mut Metadata) {
         .collect();
     let is_range = |line: &str| pattern!("[0-9]{4} ?-+ ?[0-9]{4}").is_match(line);
     if let Some((years, line)) = dated.iter().filter(|(_, line)| !is_range(line)).max() {
-        metadata.offer("edition_year", &years.to_string(), Inferred, format!("the title page: {line}"));
+        metadata.offer(
+            "edition_year",
+            &years.to_string(),
+            Inferred,
+            format!("the title page: {line}"),
+        );
     }
-    let first =
-        pattern!(r"(?i)first (published|printed|edition)|(primeira|primera|1\.?[ªa]) edi[cç]|originally published");
+    let first = pattern!(
+        r"(?i)first (published|printed|edition)|(primeira|primera|1\.?[ªa]) edi[cç]|originally published"
+    );
     // A reprint may show the first imprint beside its own.
     let imprint = pattern!(r"(?i)\b(anno|año de|impr[eiy]n?[ts]\w*|printed)\b");
     let latest = dated.iter().map(|(years, _)| *years).max();
-    let reprinted = |years: Years, line: &str| years.to <= 1800 && Some(years) < latest && imprint.is_match(line);
-    if let Some((years, line)) = dated.iter().find(|(years, line)| first.is_match(line) || reprinted(*years, line)) {
-        metadata.offer("year", &years.to_string(), Inferred, format!("the title page: {line}"));
+    let reprinted = |years: Years, line: &str| {
+        years.to <= 1800 && Some(years) < latest && imprint.is_match(line)
+    };
+    if let Some((years, line)) = dated
+        .iter()
+        .find(|(years, line)| first.is_match(line) || reprinted(*years, line))
+    {
+        metadata.offer(
+            "year",
+            &years.to_string(),
+            Inferred,
+            format!("the title page: {line}"),
+        );
     }
 }

@@ -5,9 +5,9 @@
 
 use foldhash::HashSet;
 
-use crate::metadata::{Basis, Metadata};
+use crate::model::metadata::{Basis, Metadata};
+use crate::model::text::{collapse, excerpt, fold, head};
 use crate::pattern;
-use crate::text::{collapse, excerpt, fold, head};
 
 struct Paragraph<'a> {
     text: &'a str,
@@ -25,7 +25,11 @@ fn paragraphs(book: &str) -> Vec<Paragraph<'_>> {
             start.get_or_insert(from);
         } else if let Some(start) = start.take() {
             let text = book[start..from].trim_ascii_end();
-            paragraphs.push(Paragraph { text, gap, indent: text.len() - text.trim_ascii_start().len() });
+            paragraphs.push(Paragraph {
+                text,
+                gap,
+                indent: text.len() - text.trim_ascii_start().len(),
+            });
             gap = 1;
         } else {
             gap += 1;
@@ -69,12 +73,21 @@ fn advertisements(paragraphs: &[Paragraph]) -> usize {
         r"(?i)[0-9]s\. ?[0-9]+d\.|(pence|shillings?|[0-9][sd]\.),? net\b|\b(post free|by post|postpaid)\b|\b(8vo|12mo|16mo|4to)\b|\bprice,? [$£0-9]|\bcloth\b.{0,30}[$£0-9]|[0-9] ?(r[eé]is|rs\.|ptas?\.|pesetas)\.?\s*$"
     );
     let (mut start, mut prices, mut bytes) = (paragraphs.len(), 0, 0);
-    let most = (paragraphs.iter().map(|paragraph| paragraph.text.len()).sum::<usize>() / 5).min(60_000);
+    let most = (paragraphs
+        .iter()
+        .map(|paragraph| paragraph.text.len())
+        .sum::<usize>()
+        / 5)
+    .min(60_000);
     let mut since_price = 0;
     for (at, paragraph) in paragraphs.iter().enumerate().rev() {
         let priced = price.is_match(paragraph.text);
         (prices, bytes) = (prices + usize::from(priced), bytes + paragraph.text.len());
-        since_price = if priced { 0 } else { since_price + paragraph.text.len() };
+        since_price = if priced {
+            0
+        } else {
+            since_price + paragraph.text.len()
+        };
         if bytes > most || since_price > 2500 {
             break;
         }
@@ -94,8 +107,9 @@ fn vocabulary() -> &'static regex::Regex {
 }
 
 fn talks_like_a_note(paragraph: &Paragraph) -> bool {
-    let listed =
-        pattern!(r"(?i)^\s*([*•+|#]\s*[^\s*]|-\s|(p|pp|pg|pag|pág|page|página|line|linha)\.? ?[0-9ivxl]+\b)|-->|=>|→");
+    let listed = pattern!(
+        r"(?i)^\s*([*•+|#]\s*[^\s*]|-\s|(p|pp|pg|pag|pág|page|página|line|linha)\.? ?[0-9ivxl]+\b)|-->|=>|→"
+    );
     let text = paragraph.text;
     listed.is_match(head(text, 300))
         || vocabulary().find_iter(head(text, 3000)).take(3).count() > text.len().min(899) / 300
@@ -108,12 +122,15 @@ fn note_length(rest: &[Paragraph]) -> usize {
     let mut length = 1;
     for (at, paragraph) in rest.iter().enumerate().skip(1) {
         let first_of_note = at == 1 && bare_heading;
-        let is_rule = paragraph.text.contains("*  ") && !paragraph.text.contains(char::is_alphanumeric);
+        let is_rule =
+            paragraph.text.contains("*  ") && !paragraph.text.contains(char::is_alphanumeric);
         if (paragraph.gap > 2 || is_rule) && !first_of_note || at > length + 12 {
             break;
         }
-        let set_like_the_note = paragraph.gap == 1 && paragraph.indent > 0 && paragraph.indent == rest[at - 1].indent;
-        let signature = pattern!(r"^\s*(\p{Lu}[\w.]* ){1,3}\p{Lu}\w+( \(.*[0-9]{4}\))?$").is_match(paragraph.text)
+        let set_like_the_note =
+            paragraph.gap == 1 && paragraph.indent > 0 && paragraph.indent == rest[at - 1].indent;
+        let signature = pattern!(r"^\s*(\p{Lu}[\w.]* ){1,3}\p{Lu}\w+( \(.*[0-9]{4}\))?$")
+            .is_match(paragraph.text)
             && (paragraph.text.ends_with(')') || rest[at - 1].text.contains('@'));
         // Those who explain an old printing quote from it, so a gap in the talk may be bridged.
         let belongs = match at - length {
@@ -126,7 +143,10 @@ fn note_length(rest: &[Paragraph]) -> usize {
             1 => {
                 paragraph.gap == 1
                     && rest[at - 1].text.len() < 200
-                    && vocabulary().find_iter(head(paragraph.text, 600)).nth(1).is_some()
+                    && vocabulary()
+                        .find_iter(head(paragraph.text, 600))
+                        .nth(1)
+                        .is_some()
             }
             _ => false,
         };
@@ -154,12 +174,15 @@ pub(super) fn without_notes(book: &str, notes: &mut String) -> String {
         } else {
             usize::from(
                 (text.len() < 1000
-                    && ((at < 6 && is_credit(text)) || (paragraph.gap > 2 && text.starts_with("Produced by "))))
+                    && ((at < 6 && is_credit(text))
+                        || (paragraph.gap > 2 && text.starts_with("Produced by "))))
                     || ((near_an_end || text.contains("Gutenberg")) && mentions_the_e_text(text)),
             )
         };
         if note > 0 {
-            paragraphs[at..at + note].iter().for_each(|paragraph| notes.extend([paragraph.text, "\n\n"]));
+            paragraphs[at..at + note]
+                .iter()
+                .for_each(|paragraph| notes.extend([paragraph.text, "\n\n"]));
             at += note;
             continue;
         }
@@ -171,14 +194,20 @@ pub(super) fn without_notes(book: &str, notes: &mut String) -> String {
         // `[3] …` is a footnote if the text has called it; otherwise it is a numbered paragraph.
         let label = pattern!(r"\[([0-9]{1,4}|[A-Z*])\]");
         let mut labels = label.find_iter(words).peekable();
-        if labels.next_if(|label| label.start() == 0).is_some_and(|label| anchors.contains(label.as_str())) {
-            let continues =
-                |next: &&Paragraph| next.gap == 1 && paragraph.indent > body_indent && next.indent >= paragraph.indent;
+        if labels
+            .next_if(|label| label.start() == 0)
+            .is_some_and(|label| anchors.contains(label.as_str()))
+        {
+            let continues = |next: &&Paragraph| {
+                next.gap == 1 && paragraph.indent > body_indent && next.indent >= paragraph.indent
+            };
             at += paragraphs[at..].iter().take_while(continues).count();
             continue;
         }
         anchors.extend(labels.map(|label| label.as_str()));
-        if words.len() < 30 && pattern!(r"(?i)^[\W_]*(footnotes?|notas de rodapé|notas al pie)[\W_]*$").is_match(words)
+        if words.len() < 30
+            && pattern!(r"(?i)^[\W_]*(footnotes?|notas de rodapé|notas al pie)[\W_]*$")
+                .is_match(words)
         {
             continue;
         }
@@ -192,19 +221,32 @@ pub(super) fn without_notes(book: &str, notes: &mut String) -> String {
 /// the edition that was copied, which may itself be modern, so it does not set `spelling`.
 pub(in crate::extract) fn offer_spelling(notes: &str, place: &str, metadata: &mut Metadata) {
     let mut statements = Vec::new();
-    for sentence in notes.split("\n\n").flat_map(|paragraph| paragraph.split_inclusive(['.', ';'])).map(collapse) {
+    for sentence in notes
+        .split("\n\n")
+        .flat_map(|paragraph| paragraph.split_inclusive(['.', ';']))
+        .map(collapse)
+    {
         let folded = fold(&sentence);
         if !pattern!("spelling|orthograph|ortograf|grafia").is_match(&folded) {
             continue;
         }
-        let changed = pattern!(r"moderni[sz]|actualiz|atualiz|\bupdated").find(&folded).map(|verb| {
-            let clause = folded[..verb.start()].rsplit([',', ':']).next().unwrap_or_default();
-            let negated = pattern!(r"\b(no|not|nao|nor|never|ni|nem|sin|sem|without|nenhum\w*|ningun\w*)\b|n't|un$")
+        let changed = pattern!(r"moderni[sz]|actualiz|atualiz|\bupdated")
+            .find(&folded)
+            .map(|verb| {
+                let clause = folded[..verb.start()]
+                    .rsplit([',', ':'])
+                    .next()
+                    .unwrap_or_default();
+                let negated = pattern!(
+                    r"\b(no|not|nao|nor|never|ni|nem|sin|sem|without|nenhum\w*|ningun\w*)\b|n't|un$"
+                )
                 .is_match(clause);
-            let partial =
-                pattern!(r"mayusculas|maiusculas|capitals|long s\b|\b(some|few|occasional\w*)\b").is_match(&folded);
-            !negated && !partial
-        });
+                let partial = pattern!(
+                    r"mayusculas|maiusculas|capitals|long s\b|\b(some|few|occasional\w*)\b"
+                )
+                .is_match(&folded);
+                !negated && !partial
+            });
         let kept = pattern!("retain|preserv|kept|as in the original|unchanged|mant[ie]|respe[ti]|conserv|original|nenhum esforco|no (attempt|effort)")
             .is_match(&folded);
         match changed {
@@ -214,8 +256,15 @@ pub(in crate::extract) fn offer_spelling(notes: &str, place: &str, metadata: &mu
         }
     }
     // `modernised` sorts after `kept`, and outweighs it.
-    if let Some((declared, sentence)) = statements.into_iter().rev().max_by_key(|(declared, _)| *declared) {
-        let evidence = format!("{place}: {}", excerpt(sentence.trim_start_matches(['*', ' ']), 240));
+    if let Some((declared, sentence)) = statements
+        .into_iter()
+        .rev()
+        .max_by_key(|(declared, _)| *declared)
+    {
+        let evidence = format!(
+            "{place}: {}",
+            excerpt(sentence.trim_start_matches(['*', ' ']), 240)
+        );
         metadata.offer("spelling_declared", declared, Basis::Source, &evidence);
         if declared == "modernised" {
             metadata.offer("spelling", declared, Basis::Source, evidence);

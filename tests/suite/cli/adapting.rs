@@ -20,13 +20,26 @@ fn the_irish_sample_gives_both_experiments_in_both_spellings() {
     assert_eq!(rows.len(), 2 * 3 * (6 + 3));
     let number = |row: &super::Row, column: &str| row[column].parse::<f64>().unwrap();
     let find = |spelling: &str, task: &str| {
-        rows.iter().find(|row| row["spelling"] == spelling && row["task"] == task).unwrap()
+        rows.iter()
+            .find(|row| row["spelling"] == spelling && row["task"] == task)
+            .unwrap()
     };
     let (baseline, all) = (find("demutated", "baseline"), find("demutated", "1.3"));
     assert!(number(all, "vocabulary") > number(baseline, "vocabulary"));
-    let gain = 100.0 * (number(baseline, "token_perplexity") / number(all, "token_perplexity") - 1.0);
-    assert!((number(&parse(&folder.read("adaptation/tables/gain-demutated-token.csv"))[0], "1.3") - gain).abs() < 1e-4);
-    assert_eq!(find("original", "1.1")["token_perplexity"], find("original", "2")["token_perplexity"]);
+    let gain =
+        100.0 * (number(baseline, "token_perplexity") / number(all, "token_perplexity") - 1.0);
+    assert!(
+        (number(
+            &parse(&folder.read("adaptation/tables/gain-demutated-token.csv"))[0],
+            "1.3"
+        ) - gain)
+            .abs()
+            < 1e-4
+    );
+    assert_eq!(
+        find("original", "1.1")["token_perplexity"],
+        find("original", "2")["token_perplexity"]
+    );
     assert!(
         folder.read("adaptation/report.html").contains("invented")
             && folder.path("adaptation/figures/nip-demutated.svg").exists()
@@ -35,17 +48,28 @@ fn the_irish_sample_gives_both_experiments_in_both_spellings() {
 
 #[test]
 fn jobs_in_separate_processes_and_any_order_give_what_one_run_gives() {
-    let (folder, options) = (with_split(), format!("--dir c {TINY} --tasks 1.1,1.5 --seeds 2"));
+    let (folder, options) = (
+        with_split(),
+        format!("--dir c {TINY} --tasks 1.1,1.5 --seeds 2"),
+    );
     let whole = folder.run(&format!("adapt {options} --threads 1 --out whole"));
     assert!(whole.contains("1.5_sd"));
     let jobs = folder.rows(&format!("adapt {options} --list-jobs"));
     std::fs::remove_dir_all(folder.path("c")).unwrap();
     folder.fails("adapt --collect", &["not finished: 5-12"]);
     folder.fails("adapt --job 13", &["from 1 to 12"]);
-    let start =
-        |job: &super::Row| folder.command(&format!("adapt -q --threads 2 --job {}", job["job"])).spawn().unwrap();
+    let start = |job: &super::Row| {
+        folder
+            .command(&format!("adapt -q --threads 2 --job {}", job["job"]))
+            .spawn()
+            .unwrap()
+    };
     let running: Vec<_> = jobs.iter().rev().map(start).collect();
-    assert!(running.into_iter().all(|mut job| job.wait().unwrap().success()));
+    assert!(
+        running
+            .into_iter()
+            .all(|mut job| job.wait().unwrap().success())
+    );
     assert_eq!(folder.run("adapt --collect"), whole);
 }
 
@@ -58,7 +82,10 @@ fn only_what_is_missing_or_changed_is_trained_again() {
     folder.write(&jobs[2]["file"], "[{");
     assert!(notes("").contains("1 job to run") && notes("").contains("nothing is left"));
     assert!(notes(" --learning-rate 0.01").contains("4 jobs to run"));
-    folder.fails(&format!("{command} --learning-rate 10000"), &["diverged", "--learning-rate", "kept"]);
+    folder.fails(
+        &format!("{command} --learning-rate 10000"),
+        &["diverged", "--learning-rate", "kept"],
+    );
     assert_eq!(folder.run(&command), first);
     folder.write("c/train/late.txt", invented(9, 300));
     assert!(folder.run(&command) != first);
@@ -68,8 +95,15 @@ fn only_what_is_missing_or_changed_is_trained_again() {
 fn test_text_reaches_neither_the_embeddings_nor_the_training() {
     let (folder, command) = (with_split(), format!("adapt --dir c {TINY} --tasks 1.3"));
     let trained = || {
-        let valid: Vec<String> = folder.rows(&command).iter().map(|row| row["valid_perplexity"].clone()).collect();
-        (valid, folder.read(&folder.rows(&format!("{command} --list-jobs"))[0]["file"]))
+        let valid: Vec<String> = folder
+            .rows(&command)
+            .iter()
+            .map(|row| row["valid_perplexity"].clone())
+            .collect();
+        (
+            valid,
+            folder.read(&folder.rows(&format!("{command} --list-jobs"))[0]["file"]),
+        )
     };
     let before = trained();
     folder.write("c/test/late.txt", "other words. ".repeat(30));
@@ -83,13 +117,25 @@ fn test_text_reaches_neither_the_embeddings_nor_the_training() {
 #[test]
 fn what_cannot_be_trained_is_refused_before_any_work() {
     let folder = with_split();
-    folder.write("start.vec", folder.run("embed c/train --dimensions 6 --embedding-epochs 1"));
-    folder.fails("adapt --dir c --vectors start.vec", &["start.vec, line 1", "--dimensions 6"]);
-    folder.fails("adapt --dir c --hidden 100000 --dimensions 2000", &["MB of memory", "--hidden"]);
+    folder.write(
+        "start.vec",
+        folder.run("embed c/train --dimensions 6 --embedding-epochs 1"),
+    );
+    folder.fails(
+        "adapt --dir c --vectors start.vec",
+        &["start.vec, line 1", "--dimensions 6"],
+    );
+    folder.fails(
+        "adapt --dir c --hidden 100000 --dimensions 2000",
+        &["MB of memory", "--hidden"],
+    );
     folder.exits(2, "adapt --dir c --hidden 0");
     folder.exits(2, "adapt --job 1 --hidden 8");
     folder.write("c/train/late.txt", invented(9, 50));
-    folder.fails("adapt --dir c", &["late is too small", "train part has 50 words"]);
+    folder.fails(
+        "adapt --dir c",
+        &["late is too small", "train part has 50 words"],
+    );
     std::fs::remove_dir_all(folder.path("c/valid")).unwrap();
     folder.fails("adapt --dir c", &["no validation texts", "--valid-words"]);
     assert!(!folder.path("adaptation").exists());

@@ -8,13 +8,21 @@ fn adding_twice_changes_nothing_and_corrections_survive() {
     folder.run("add texts --metadata texts.csv");
     folder.run("set 3.txt year=c.1460 variety=north");
     let listed = folder.run("list --format csv");
-    assert!(folder.exits(0, "add ./texts --metadata texts.csv").1.contains("0 texts added, 0 updated, 24 unchanged"));
+    assert!(
+        folder
+            .exits(0, "add ./texts --metadata texts.csv")
+            .1
+            .contains("0 texts added, 0 updated, 24 unchanged")
+    );
     assert_eq!(folder.run("list --format csv"), listed);
 
     folder.write("texts/3.txt", "novas palavras");
     folder.run("add texts --metadata texts.csv");
     let row = &folder.rows("list --where variety=north")[0];
-    assert_eq!([&row["year"], &row["period"], &row["words"]], ["1460", "XII-XV", "2"]);
+    assert_eq!(
+        [&row["year"], &row["period"], &row["words"]],
+        ["1460", "XII-XV", "2"]
+    );
     assert!(folder.run("show 3.txt").contains("correction"));
     folder.run("set 3.txt --revert year");
     assert_eq!(folder.rows("list --where variety=north")[0]["year"], "1823");
@@ -29,12 +37,23 @@ fn an_edited_listing_goes_back_in() {
     folder.run("add texts --metadata texts.csv --set title==SUM(A1)");
     let listed = folder.run("list --format csv");
     assert!(listed.contains(",'=SUM(A1),"));
-    folder.write("edited.csv", listed.replace(",1823,", ",1923,").replace(',', ";"));
-    assert!(folder.exits(0, "set --from edited.csv").1.contains("1 text changed"));
+    folder.write(
+        "edited.csv",
+        listed.replace(",1823,", ",1923,").replace(',', ";"),
+    );
+    assert!(
+        folder
+            .exits(0, "set --from edited.csv")
+            .1
+            .contains("1 text changed")
+    );
     // The period was not edited, so it goes on following from the year.
     assert_eq!(folder.rows("list --where year=1923")[0]["period"], "XX-1");
 
-    folder.write("edited.csv", "file,year\n4.txt,1700\n5.txt,1904-12-30\nlost.txt,1800\n");
+    folder.write(
+        "edited.csv",
+        "file,year\n4.txt,1700\n5.txt,1904-12-30\nlost.txt,1800\n",
+    );
     folder.fails(
         "set --from edited.csv",
         &[
@@ -56,14 +75,20 @@ fn a_bad_file_is_named_and_the_rest_go_in() {
         ("top/.DS_Store", "x"),
         ("../out.txt", "fora"),
     ] {
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         zip.write_all(content.as_bytes()).unwrap();
     }
     zip.finish().unwrap();
     folder.write("t.tsv", "FILE\tGenre\nCanca\u{303}o\tNon-Fiction\n");
     folder.fails(
         "add texts.zip missing.txt --metadata t.tsv",
-        &["scan.txt: this is a PDF", "leads outside the zip", "missing.txt", "1 text added"],
+        &[
+            "scan.txt: this is a PDF",
+            "leads outside the zip",
+            "missing.txt",
+            "1 text added",
+        ],
     );
     assert_eq!(folder.rows("list")[0]["genre"], "nonfiction");
 }
@@ -82,11 +107,20 @@ fn pages_join_in_the_order_of_their_numbers() {
 fn a_newer_or_foreign_catalogue_is_refused_and_left_as_it_was() {
     let folder = Folder::with_library();
     folder.run("add texts/1.txt");
-    rusqlite::Connection::open(folder.path("dair.db")).unwrap().pragma_update(None, "user_version", 99).unwrap();
+    rusqlite::Connection::open(folder.path("dair.db"))
+        .unwrap()
+        .pragma_update(None, "user_version", 99)
+        .unwrap();
     let before = std::fs::read(folder.path("dair.db")).unwrap();
-    folder.fails("add texts", &["dair.db: a newer dair wrote this catalogue", "upgrade"]);
+    folder.fails(
+        "add texts",
+        &["dair.db: a newer dair wrote this catalogue", "upgrade"],
+    );
     assert_eq!(std::fs::read(folder.path("dair.db")).unwrap(), before);
-    folder.fails("add texts --catalogue texts.csv", &["texts.csv: this is not a dair catalogue"]);
+    folder.fails(
+        "add texts --catalogue texts.csv",
+        &["texts.csv: this is not a dair catalogue"],
+    );
     folder.fails("list --catalogue none.db", &["there is no catalogue here"]);
     assert!(!folder.path("none.db").exists());
 }
@@ -94,8 +128,18 @@ fn a_newer_or_foreign_catalogue_is_refused_and_left_as_it_was() {
 #[test]
 fn two_processes_can_fill_one_new_catalogue() {
     let folder = Folder::new();
-    (0..60).for_each(|at| folder.write(&format!("{}/{at}.txt", ["a", "b"][at as usize % 2]), invented(at, 50)));
-    let children = ["add a -q", "add b -q"].map(|arguments| folder.command(arguments).spawn().unwrap());
-    assert!(children.into_iter().all(|mut child| child.wait().unwrap().success()));
+    (0..60).for_each(|at| {
+        folder.write(
+            &format!("{}/{at}.txt", ["a", "b"][at as usize % 2]),
+            invented(at, 50),
+        )
+    });
+    let children =
+        ["add a -q", "add b -q"].map(|arguments| folder.command(arguments).spawn().unwrap());
+    assert!(
+        children
+            .into_iter()
+            .all(|mut child| child.wait().unwrap().success())
+    );
     assert_eq!(folder.rows("list").len(), 60);
 }

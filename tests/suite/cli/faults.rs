@@ -5,7 +5,12 @@ use std::time::Instant;
 
 use super::Folder;
 
-const COMMANDS: [&str; 4] = ["add texts --metadata texts.csv", "split s", "export s --to x", "run study.toml"];
+const COMMANDS: [&str; 4] = [
+    "add texts --metadata texts.csv",
+    "split s",
+    "export s --to x",
+    "run study.toml",
+];
 
 fn with_study() -> Folder {
     let folder = Folder::with_library();
@@ -14,12 +19,21 @@ fn with_study() -> Folder {
 }
 
 fn outcome(folder: &Folder) -> [String; 3] {
-    [folder.run("list --format csv"), folder.read("x/manifest.csv"), folder.read("tables/distance-original.csv")]
+    [
+        folder.run("list --format csv"),
+        folder.read("x/manifest.csv"),
+        folder.read("tables/distance-original.csv"),
+    ]
 }
 
 fn assert_sound(folder: &Folder) {
     let connection = rusqlite::Connection::open(folder.path("dair.db")).unwrap();
-    assert_eq!(connection.query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0)).unwrap(), "ok");
+    assert_eq!(
+        connection
+            .query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0))
+            .unwrap(),
+        "ok"
+    );
 }
 
 #[test]
@@ -30,7 +44,12 @@ fn a_killed_command_can_be_run_again() {
         clean.run(command);
         let whole = began.elapsed();
         for eighths in 1..8 {
-            let mut child = killed.command(command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+            let mut child = killed
+                .command(command)
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap();
             std::thread::sleep(whole * eighths / 8);
             child.kill().and_then(|()| child.wait()).unwrap();
             assert_sound(&killed);
@@ -43,8 +62,16 @@ fn a_killed_command_can_be_run_again() {
 #[test]
 fn a_file_past_its_limit_is_refused() {
     let folder = with_study();
-    std::fs::File::create(folder.path("huge")).unwrap().set_len(1 << 30).unwrap();
-    for command in ["extract huge", "run huge", "rules test huge", "add texts --metadata huge"] {
+    std::fs::File::create(folder.path("huge"))
+        .unwrap()
+        .set_len(1 << 30)
+        .unwrap();
+    for command in [
+        "extract huge",
+        "run huge",
+        "rules test huge",
+        "add texts --metadata huge",
+    ] {
         folder.fails(command, &["huge: the file is larger than the limit"]);
     }
 }
@@ -59,10 +86,14 @@ fn a_command_that_cannot_write_says_so_and_can_be_run_again() {
         let statuses = [1, 70, 140].map(|blocks| {
             let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {command}");
             let mut shell = std::process::Command::new("sh");
-            let output =
-                shell.args(["-c", &script, env!("CARGO_BIN_EXE_dair")]).current_dir(cramped.path("")).output().unwrap();
+            let output = shell
+                .args(["-c", &script, env!("CARGO_BIN_EXE_dair")])
+                .current_dir(cramped.path(""))
+                .output()
+                .unwrap();
             assert!(
-                output.status.success() || String::from_utf8_lossy(&output.stderr).contains("error: "),
+                output.status.success()
+                    || String::from_utf8_lossy(&output.stderr).contains("error: "),
                 "{output:?}"
             );
             assert_sound(&cramped);

@@ -4,9 +4,13 @@ use super::{Folder, invented};
 
 fn split_folder() -> Folder {
     let folder = Folder::new();
-    for (seed, file) in
-        (0..).zip(["train/XX-1/a.txt", "train/XX-1/b.xt", "test/XX-1/c.txt", "train/XII-XV.txt", "test/XII-XV.txt"])
-    {
+    for (seed, file) in (0..).zip([
+        "train/XX-1/a.txt",
+        "train/XX-1/b.xt",
+        "test/XX-1/c.txt",
+        "train/XII-XV.txt",
+        "test/XII-XV.txt",
+    ]) {
         folder.write(&format!("c/{file}"), invented(seed, 300));
     }
     folder
@@ -16,11 +20,21 @@ fn split_folder() -> Folder {
 fn layout_encoding_and_threads_leave_the_matrix_unchanged() {
     let folder = split_folder();
     let rows = folder.rows("distance --dir c");
-    assert_eq!(rows.iter().map(|row| &*row["test"]).collect::<Vec<_>>(), ["XII-XV", "XX-1", "XII-XV", "XX-1"]);
+    assert_eq!(
+        rows.iter().map(|row| &*row["test"]).collect::<Vec<_>>(),
+        ["XII-XV", "XX-1", "XII-XV", "XX-1"]
+    );
     for file in ["c/train/XX-1/a.txt", "c/test/XII-XV.txt"] {
         folder.write(
             file,
-            format!("\u{feff}{}", folder.read(file).replace('\n', " ").replace("a ", "a\r\n").replace('é', "e\u{301}")),
+            format!(
+                "\u{feff}{}",
+                folder
+                    .read(file)
+                    .replace('\n', " ")
+                    .replace("a ", "a\r\n")
+                    .replace('é', "e\u{301}")
+            ),
         );
     }
     folder.write("c/train/XX-1/.hidden", "zzz");
@@ -36,8 +50,20 @@ fn layout_encoding_and_threads_leave_the_matrix_unchanged() {
 fn overlap_is_refused_unless_it_is_allowed() {
     let folder = split_folder();
     folder.write("c/train/XX-1/copy.txt", folder.read("c/test/XII-XV.txt"));
-    folder.fails("distance --dir c", &["100.0% of test XII-XV stands in train XX-1", "copy.txt", "--allow-overlap"]);
-    assert!(folder.exits(0, "distance --dir c --allow-overlap").1.contains("100.0% of test XII-XV"));
+    folder.fails(
+        "distance --dir c",
+        &[
+            "100.0% of test XII-XV stands in train XX-1",
+            "copy.txt",
+            "--allow-overlap",
+        ],
+    );
+    assert!(
+        folder
+            .exits(0, "distance --dir c --allow-overlap")
+            .1
+            .contains("100.0% of test XII-XV")
+    );
 }
 
 #[test]
@@ -65,22 +91,55 @@ fn a_faulty_folder_is_named() {
 fn rules_are_applied_tested_and_counted() {
     let folder = Folder::new();
     folder.write("t.txt", b"N\xe3o, senhor: a ch\xe1vena do filho\r\n");
-    assert_eq!(folder.run("normalise --rules common t.txt"), "näo senyor a ĉavena do filyo\r\n");
-    folder.write("my.rules", "a -> b\nexample: a => b\nexample: aa => b\nexample: ca => c\n");
-    assert_eq!(folder.exits(1, "rules test my.rules").0.matches("my.rules, line").count(), 2);
-    assert!(folder.run("rules trace --rules my.rules ca").contains("a -> b"));
+    assert_eq!(
+        folder.run("normalise --rules common t.txt"),
+        "näo senyor a ĉavena do filyo\r\n"
+    );
+    folder.write(
+        "my.rules",
+        "a -> b\nexample: a => b\nexample: aa => b\nexample: ca => c\n",
+    );
+    assert_eq!(
+        folder
+            .exits(1, "rules test my.rules")
+            .0
+            .matches("my.rules, line")
+            .count(),
+        2
+    );
+    assert!(
+        folder
+            .run("rules trace --rules my.rules ca")
+            .contains("a -> b")
+    );
 
     folder.write("ga.txt", "Bean, an bhean; na mban ⁊ ban. 12");
     let row = &folder.rows("stats --dir ga.txt --rules ga-demutate")[0];
-    assert_eq!([&row["tokens"], &row["types"], &row["types_after"], &row["ttr"]], ["7", "7", "5", "1000.00000000"]);
-    assert_eq!(folder.rows("stats --dir ga.txt --rules ga-demutate --min-count 2")[0]["types_after"], "2");
+    assert_eq!(
+        [
+            &row["tokens"],
+            &row["types"],
+            &row["types_after"],
+            &row["ttr"]
+        ],
+        ["7", "7", "5", "1000.00000000"]
+    );
+    assert_eq!(
+        folder.rows("stats --dir ga.txt --rules ga-demutate --min-count 2")[0]["types_after"],
+        "2"
+    );
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let folder = Folder::new();
     folder.write("long.txt", invented(1, 50_000));
-    let mut child = folder.command("extract long.txt").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = folder
+        .command("extract long.txt")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());

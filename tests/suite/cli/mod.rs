@@ -18,7 +18,10 @@ pub struct Folder(tempfile::TempDir);
 pub type Row = BTreeMap<String, String>;
 
 pub fn parse(csv: &str) -> Vec<Row> {
-    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+    csv::Reader::from_reader(csv.as_bytes())
+        .deserialize()
+        .map(Result::unwrap)
+        .collect()
 }
 
 impl Folder {
@@ -41,7 +44,11 @@ impl Folder {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_dair"));
-        command.args(arguments.split(' ')).current_dir(&self.0).stdin(Stdio::null()).env("NO_PROXY", "*");
+        command
+            .args(arguments.split(' '))
+            .current_dir(&self.0)
+            .stdin(Stdio::null())
+            .env("NO_PROXY", "*");
         command
     }
 
@@ -49,8 +56,13 @@ impl Folder {
     #[track_caller]
     pub fn exits(&self, status: i32, arguments: &str) -> (String, String) {
         let output = self.command(arguments).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(status), "dair {arguments}\n{err}");
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(
+            output.status.code(),
+            Some(status),
+            "dair {arguments}\n{err}"
+        );
         (out, err)
     }
 
@@ -68,14 +80,20 @@ impl Folder {
     #[track_caller]
     pub fn fails(&self, arguments: &str, phrases: &[&str]) {
         let message = self.exits(1, arguments).1;
-        assert!(phrases.iter().all(|phrase| message.contains(phrase)), "dair {arguments}\n{message}");
+        assert!(
+            phrases.iter().all(|phrase| message.contains(phrase)),
+            "dair {arguments}\n{message}"
+        );
     }
 
     /// Twelve texts for each of two periods in `texts/`, described in `texts.csv`.
     pub fn with_library() -> Self {
         let (folder, mut table) = (Self::new(), "file,language,year,genre,author\n".to_owned());
         for at in 0..24 {
-            folder.write(&format!("texts/{at}.txt"), invented(at, 200 + 20 * (at % 5)));
+            folder.write(
+                &format!("texts/{at}.txt"),
+                invented(at, 200 + 20 * (at % 5)),
+            );
             table += &format!(
                 "{at}.txt,xx,{},{},Author {}\n",
                 [1820, 1920][at as usize / 12] + at,
@@ -92,6 +110,16 @@ impl Folder {
 pub fn invented(seed: u64, words: u64) -> String {
     use rand::{RngExt, SeedableRng};
     let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
-    let mut syllable = || ["ka", "wu", "tyo", "gra", "pik", "dzu", "lok", "phé"][random.random_range(0..8)];
-    (0..words).map(|at| format!("{}{}{}", syllable(), syllable(), if at % 10 == 9 { ".\n" } else { " " })).collect()
+    let mut syllable =
+        || ["ka", "wu", "tyo", "gra", "pik", "dzu", "lok", "phé"][random.random_range(0..8)];
+    (0..words)
+        .map(|at| {
+            format!(
+                "{}{}{}",
+                syllable(),
+                syllable(),
+                if at % 10 == 9 { ".\n" } else { " " }
+            )
+        })
+        .collect()
 }

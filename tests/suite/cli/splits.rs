@@ -7,8 +7,11 @@ fn library() -> Folder {
 }
 
 fn parts_of<'a>(texts: &'a [Row], files: &[&str]) -> Vec<&'a str> {
-    let mut parts: Vec<&str> =
-        texts.iter().filter(|row| files.contains(&&*row["file"])).map(|row| &*row["part"]).collect();
+    let mut parts: Vec<&str> = texts
+        .iter()
+        .filter(|row| files.contains(&&*row["file"]))
+        .map(|row| &*row["part"])
+        .collect();
     parts.sort_unstable();
     parts.dedup();
     parts
@@ -17,7 +20,10 @@ fn parts_of<'a>(texts: &'a [Row], files: &[&str]) -> Vec<&'a str> {
 #[test]
 fn copies_count_once_and_kin_stay_on_one_side() {
     let folder = library();
-    folder.write("more/copy.txt", folder.read("texts/0.txt").replace("ph", "f"));
+    folder.write(
+        "more/copy.txt",
+        folder.read("texts/0.txt").replace("ph", "f"),
+    );
     folder.write("more/quotes.txt", invented(1, 60) + &invented(99, 200));
     folder.run("add more --set language=xx --set year=1930 --set genre=fiction");
     folder.run("set 2.txt 14.txt work=Annals");
@@ -25,28 +31,47 @@ fn copies_count_once_and_kin_stay_on_one_side() {
         folder
             .rows("audit")
             .iter()
-            .any(|row| row["finding"] == "copy" && row["text"] == "copy.txt" && row["detail"] == "of 0.txt")
+            .any(|row| row["finding"] == "copy"
+                && row["text"] == "copy.txt"
+                && row["detail"] == "of 0.txt")
     );
     for seed in 1..4 {
-        let texts = folder
-            .rows(&format!("split s --seed {seed} --train-words 1700 --test-words 450 --authors-apart --list texts"));
+        let texts = folder.rows(&format!(
+            "split s --seed {seed} --train-words 1700 --test-words 450 --authors-apart --list texts"
+        ));
         assert!(parts_of(&texts, &["copy.txt"]).is_empty());
-        for kin in [["1.txt", "quotes.txt"], ["2.txt", "14.txt"], ["4.txt", "5.txt"]] {
+        for kin in [
+            ["1.txt", "quotes.txt"],
+            ["2.txt", "14.txt"],
+            ["4.txt", "5.txt"],
+        ] {
             assert!(parts_of(&texts, &kin).len() <= 1, "{kin:?}");
         }
     }
-    assert!(folder.rows("distance s").iter().all(|row| row["overlap"] == "0.00000000"));
+    assert!(
+        folder
+            .rows("distance s")
+            .iter()
+            .all(|row| row["overlap"] == "0.00000000")
+    );
 }
 
 #[test]
 fn findings_can_be_read_and_overruled() {
     let folder = library();
-    let english = "This is the preface that the editor wrote for those who have not read the book before.";
+    let english =
+        "This is the preface that the editor wrote for those who have not read the book before.";
     folder.write("texts/1.txt", format!("{english}\n{}", invented(1, 220)));
     folder.run("add texts");
     folder.run("set 2.txt spelling=modernised");
     assert!(folder.run("show 1.txt").contains("This is the preface"));
-    let usable = || folder.rows("coverage").iter().map(|row| row["words"].parse::<u32>().unwrap()).sum::<u32>();
+    let usable = || {
+        folder
+            .rows("coverage")
+            .iter()
+            .map(|row| row["words"].parse::<u32>().unwrap())
+            .sum::<u32>()
+    };
     let before = usable();
     folder.run("set 1.txt foreign=keep");
     assert_eq!(usable(), before + 17);
@@ -57,10 +82,22 @@ fn findings_can_be_read_and_overruled() {
 #[test]
 fn a_budget_that_cannot_be_met_says_what_is_lacking() {
     let folder = library();
-    folder.fails("split s --train-words 10k", &["XIX-1 has 2,820 usable words in 12 texts and lacks 9,180"]);
-    assert!(folder.exits(0, "split s").1.contains("because XIX-1 has 2,820 usable words"));
+    folder.fails(
+        "split s --train-words 10k",
+        &["XIX-1 has 2,820 usable words in 12 texts and lacks 9,180"],
+    );
+    assert!(
+        folder
+            .exits(0, "split s")
+            .1
+            .contains("because XIX-1 has 2,820 usable words")
+    );
     assert_eq!(
-        folder.rows("split irish --parts 2").iter().map(|row| &*row["part"]).collect::<Vec<_>>(),
+        folder
+            .rows("split irish --parts 2")
+            .iter()
+            .map(|row| &*row["part"])
+            .collect::<Vec<_>>(),
         ["train", "valid", "test"].repeat(2)
     );
 }
@@ -73,7 +110,14 @@ fn a_split_whose_texts_changed_says_so() {
     folder.run("distance s");
     folder.write(&format!("texts/{file}"), "outras palavras");
     folder.run("add texts");
-    folder.fails("distance s", &["out of date", &format!("the text of {file} changed"), "dair split s"]);
+    folder.fails(
+        "distance s",
+        &[
+            "out of date",
+            &format!("the text of {file} changed"),
+            "dair split s",
+        ],
+    );
 }
 
 #[test]
@@ -88,12 +132,14 @@ fn an_export_measures_the_same_and_never_replaces_other_files() {
         );
     }
     let manifest = parse(&folder.read("out/manifest.csv"));
-    assert!(
-        manifest
-            .iter()
-            .all(|row| folder.read(&format!("out/{}", row["file"])).split_whitespace().count().to_string()
-                == row["words"])
-    );
+    assert!(manifest.iter().all(|row| {
+        folder
+            .read(&format!("out/{}", row["file"]))
+            .split_whitespace()
+            .count()
+            .to_string()
+            == row["words"]
+    }));
 
     for (layout, file, opening) in [
         ("joined --sentences", "test/XX-1.txt", ""),

@@ -8,7 +8,7 @@ use crate::server::{Reply, Server, zip};
 #[ignore = "needs real data"]
 fn the_ready_made_studies_run_against_a_mirror_and_then_ask_nothing() {
     let read = |path| {
-        dair::files::list(&data(path))
+        dair::source::files::list(&data(path))
             .into_iter()
             .flatten()
             .map(|file| (file.name.clone(), file.read(None).unwrap().into_owned()))
@@ -16,8 +16,13 @@ fn the_ready_made_studies_run_against_a_mirror_and_then_ask_nothing() {
     let mut periods: BTreeMap<String, Vec<u8>> = read("periods/texts.zip").collect();
     let (mut archives, mut served) = (BTreeMap::<String, Vec<_>>::new(), BTreeMap::new());
     for row in rows("periods/MANIFEST.tsv") {
-        let Some(bytes) = periods.remove(&row["file"]) else { continue };
-        match row["file"].strip_prefix("gutenberg-").map(|file| &file[3..]) {
+        let Some(bytes) = periods.remove(&row["file"]) else {
+            continue;
+        };
+        match row["file"]
+            .strip_prefix("gutenberg-")
+            .map(|file| &file[3..])
+        {
             Some(file) => drop(served.insert(file.to_owned(), bytes)),
             None => archives
                 .entry(format!("/{}/archive/{}.zip", row["repo"], row["commit"]))
@@ -26,27 +31,53 @@ fn the_ready_made_studies_run_against_a_mirror_and_then_ask_nothing() {
         }
     }
     let in_repository = |(name, bytes): (String, _)| {
-        name.rsplit_once('/')
-            .map(|(folder, file)| (format!("top/resources/DiaPT/{folder}/full/original_spelling/{file}"), bytes))
+        name.rsplit_once('/').map(|(folder, file)| {
+            (
+                format!("top/resources/DiaPT/{folder}/full/original_spelling/{file}"),
+                bytes,
+            )
+        })
     };
     archives.insert(
         "/gamallo/Perplexity/archive/f71578a7b35747109cdb5e770903dc0710be028d.zip".to_owned(),
         read("diapt").filter_map(in_repository).collect(),
     );
     served.extend(archives.into_iter().map(|(path, files)| (path, zip(files))));
-    let server =
-        Server::start(move |path, _| Reply::of(served.get(path).or(served.get(path.rsplit('/').next().unwrap()))));
+    let server = Server::start(move |path, _| {
+        Reply::of(
+            served
+                .get(path)
+                .or(served.get(path.rsplit('/').next().unwrap())),
+        )
+    });
 
-    for (study, cells) in [("diapt", 4 * 36), ("carvalho-es", 2 * 25), ("carvalho-en", 2 * 25)] {
-        let (folder, run) = (Folder::new(), format!("run {study} --mirror {}", server.address));
+    for (study, cells) in [
+        ("diapt", 4 * 36),
+        ("carvalho-es", 2 * 25),
+        ("carvalho-en", 2 * 25),
+    ] {
+        let (folder, run) = (
+            Folder::new(),
+            format!("run {study} --mirror {}", server.address),
+        );
         let results = folder.rows(&run);
         let requests = server.requests().len();
-        assert_eq!((results.len(), folder.rows(&format!("{run} --locked")) == results), (cells, true));
+        assert_eq!(
+            (
+                results.len(),
+                folder.rows(&format!("{run} --locked")) == results
+            ),
+            (cells, true)
+        );
         assert_eq!(server.requests().len(), requests);
-        let published = results.iter().filter(|row| row["study"] == "diapt-published");
+        let published = results
+            .iter()
+            .filter(|row| row["study"] == "diapt-published");
         for (found, expected) in published.zip(rows("diapt/expected.csv")) {
             assert!(
-                (found["perplexity"].parse::<f64>().unwrap() - expected["reference"].parse::<f64>().unwrap()).abs()
+                (found["perplexity"].parse::<f64>().unwrap()
+                    - expected["reference"].parse::<f64>().unwrap())
+                .abs()
                     < 2e-6,
                 "{found:?}"
             );
@@ -59,21 +90,41 @@ fn the_ready_made_studies_run_against_a_mirror_and_then_ask_nothing() {
 fn the_real_catalogue_is_searched() {
     let catalogue = std::fs::read(data("gutenberg/catalog/pg_catalog-2021-subset.csv")).unwrap();
     let server = Server::start(move |_, _| Reply::File(catalogue.clone()));
-    let found = Folder::new()
-        .rows(&format!("find gutenberg mandarim --author queiros --language pt --mirror {}", server.address));
-    assert_eq!(["id", "genre", "likely_period"].map(|field| &*found[0][field]), ["16384", "fiction", "XIX-2"]);
+    let found = Folder::new().rows(&format!(
+        "find gutenberg mandarim --author queiros --language pt --mirror {}",
+        server.address
+    ));
+    assert_eq!(
+        ["id", "genre", "likely_period"].map(|field| &*found[0][field]),
+        ["16384", "fiction", "XIX-2"]
+    );
 }
 
 /// The MediaWiki that `.ci/wiki` starts, with these pages saved in it.
 fn wiki(pages: impl IntoIterator<Item = (String, String)>) -> String {
-    let address = std::env::var("DAIR_TEST_WIKI").expect("DAIR_TEST_WIKI should be the address of the test wiki");
+    let address = std::env::var("DAIR_TEST_WIKI")
+        .expect("DAIR_TEST_WIKI should be the address of the test wiki");
     assert!(address.starts_with("http://127.0.0.1:"));
-    let client = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
+    let client = reqwest::blocking::Client::builder()
+        .no_proxy()
+        .build()
+        .unwrap();
     for (title, text) in pages {
-        let form = [("action", "edit"), ("format", "json"), ("title", &title), ("text", &text), ("token", "+\\")];
-        let body = reqwest::Url::parse_with_params(&address, form).unwrap().query().unwrap().to_owned();
-        let request =
-            client.post(format!("{address}/api.php")).header("Content-Type", "application/x-www-form-urlencoded");
+        let form = [
+            ("action", "edit"),
+            ("format", "json"),
+            ("title", &title),
+            ("text", &text),
+            ("token", "+\\"),
+        ];
+        let body = reqwest::Url::parse_with_params(&address, form)
+            .unwrap()
+            .query()
+            .unwrap()
+            .to_owned();
+        let request = client
+            .post(format!("{address}/api.php"))
+            .header("Content-Type", "application/x-www-form-urlencoded");
         let reply = request.body(body).send().unwrap().text().unwrap();
         assert!(reply.contains("Success"), "{reply}");
     }
@@ -92,19 +143,37 @@ fn a_nested_work_of_thirty_chapters_comes_whole_and_in_order() {
         }
     };
     let chapter = |n: u32| {
-        let header = format!("<div class='ws-noexport'>[[O Moinho]] [[{}|seguinte]]</div>", title(n % 30 + 1));
+        let header = format!(
+            "<div class='ws-noexport'>[[O Moinho]] [[{}|seguinte]]</div>",
+            title(n % 30 + 1)
+        );
         (
             title(n),
-            format!("{header}\nEste é o trecho {n}.<ref>Nota do editor.</ref>\n<references/>[[Category:Moinhos]]"),
+            format!(
+                "{header}\nEste é o trecho {n}.<ref>Nota do editor.</ref>\n<references/>[[Category:Moinhos]]"
+            ),
         )
     };
     let part = |part: u32| {
         let links: String = (part * 10 - 9..=part * 10)
-            .map(|n| format!("* [[{}]]\n", if n == 25 { "O Moinho/Parte 3/Velho".to_owned() } else { title(n) }))
+            .map(|n| {
+                format!(
+                    "* [[{}]]\n",
+                    if n == 25 {
+                        "O Moinho/Parte 3/Velho".to_owned()
+                    } else {
+                        title(n)
+                    }
+                )
+            })
             .collect();
         (
             format!("O Moinho/Parte {part}"),
-            if part == 2 { format!("<div class='ws-summary'>\n{links}</div>") } else { links + "* [[/Por escrever/]]" },
+            if part == 2 {
+                format!("<div class='ws-summary'>\n{links}</div>")
+            } else {
+                links + "* [[/Por escrever/]]"
+            },
         )
     };
     let others = [
@@ -112,24 +181,52 @@ fn a_nested_work_of_thirty_chapters_comes_whole_and_in_order() {
             "O Moinho",
             "<div class='ws-noexport'><span id='ws-author'>Ana Sá</span><span id='ws-year'>1870</span></div>\n* [[/Parte 1/]]\n* [[/Parte 2/]]\n* [[/Parte 3/]]\n* [[/Parte 1/]][[Category:Moinhos]][[Category:Romances]]",
         ),
-        ("O Moinho/Parte 3/Velho", "#REDIRECT [[O Moinho/Parte 3/Capítulo 25]]"),
+        (
+            "O Moinho/Parte 3/Velho",
+            "#REDIRECT [[O Moinho/Parte 3/Capítulo 25]]",
+        ),
         ("Moinho", "#REDIRECT [[O Moinho]]"),
-        ("A Fonte", "<poem>Corre a água,\ncorre o dia.</poem>[[Category:Fontes]]"),
+        (
+            "A Fonte",
+            "<poem>Corre a água,\ncorre o dia.</poem>[[Category:Fontes]]",
+        ),
         ("Category:Fontes", "[[Category:Moinhos]]"),
-        ("Versões", "* [[A Fonte]]\n[[Category:Versions pages]][[Category:Moinhos]]"),
-        ("Autor:Rui Sá", "* [[A Fonte]]\n* [[Inédito]]\n* [[Versões]]"),
+        (
+            "Versões",
+            "* [[A Fonte]]\n[[Category:Versions pages]][[Category:Moinhos]]",
+        ),
+        (
+            "Autor:Rui Sá",
+            "* [[A Fonte]]\n* [[Inédito]]\n* [[Versões]]",
+        ),
     ];
     let pages = (1..=30)
         .map(chapter)
         .chain((1..=3).map(part))
         .chain(others.map(|(title, text)| (title.to_owned(), text.to_owned())));
-    let (folder, mirror) = (Folder::new(), format!("--language pt --mirror {}", wiki(pages)));
+    let (folder, mirror) = (
+        Folder::new(),
+        format!("--language pt --mirror {}", wiki(pages)),
+    );
 
     folder.run(&format!("fetch wikisource Moinho {mirror}"));
     let text = folder.run("show 1 --text");
-    let passages: Vec<&str> = text.lines().filter(|line| line.contains("trecho")).collect();
-    assert_eq!(passages, (1..=30).map(|n| format!("Este é o trecho {n}.")).collect::<Vec<_>>());
-    assert!(["Nota", "seguinte", "Capítulo", "canto"].iter().all(|furniture| !text.contains(furniture)), "{text}");
+    let passages: Vec<&str> = text
+        .lines()
+        .filter(|line| line.contains("trecho"))
+        .collect();
+    assert_eq!(
+        passages,
+        (1..=30)
+            .map(|n| format!("Este é o trecho {n}."))
+            .collect::<Vec<_>>()
+    );
+    assert!(
+        ["Nota", "seguinte", "Capítulo", "canto"]
+            .iter()
+            .all(|furniture| !text.contains(furniture)),
+        "{text}"
+    );
     assert_eq!(
         ["title", "author", "year", "genre"].map(|field| folder.rows("list")[0][field].clone()),
         ["O Moinho", "Ana Sá", "1870", "fiction"]
@@ -145,6 +242,10 @@ fn a_nested_work_of_thirty_chapters_comes_whole_and_in_order() {
     assert_eq!(folder.rows("list")[1]["author"], "Rui Sá");
     folder.fails(
         &format!("fetch wikisource Versões Nada Category:Nada {mirror}"),
-        &["fetch one of them: A Fonte", "missingtitle", "lists no works"],
+        &[
+            "fetch one of them: A Fonte",
+            "missingtitle",
+            "lists no works",
+        ],
     );
 }

@@ -1,0 +1,175 @@
+//! Period schemes: named ranges of years.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use super::{Metadata, Years};
+use crate::error::refuse;
+use crate::model::corpus::Label;
+use crate::model::text::{fold, natural_order};
+use crate::{Result, pattern};
+
+/// A named range of years.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Period {
+    /// Its name, such as `XIX-1`.
+    pub name: String,
+    /// Its first and last year.
+    pub years: Years,
+}
+
+/// Periods in order of time, and the field by which a text is dated.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Scheme {
+    periods: Vec<Period>,
+    date_by: String,
+}
+
+/// A period's name less the number that makes folders sort: `XIX-1` for `3.XIX-1`.
+pub(crate) fn unnumbered(name: &str) -> &str {
+    pattern!(r"^[0-9]{1,2}[._ ]\s*")
+        .find(name)
+        .map_or(name, |number| &name[number.end()..])
+}
+
+impl Scheme {
+    /// Periods from their first and last years. They may leave gaps, but may not overlap.
+    pub fn new(periods: BTreeMap<String, [i32; 2]>) -> Result<Self> {
+        let period = |(name, [from, to]): (String, [i32; 2])| Period {
+            name,
+            years: Years { from, to },
+        };
+        let mut periods: Vec<Period> = periods.into_iter().map(period).collect();
+        periods.sort_by_key(|period| period.years);
+        if let Some(period) = periods
+            .iter()
+            .find(|period| period.years.from > period.years.to)
+        {
+            refuse!(
+                Value,
+                "the period {} ends before it begins; write [first year, last year]",
+                period.name
+            );
+        }
+        if let Some([a, b]) = periods
+            .array_windows()
+            .find(|[a, b]| a.years.to >= b.years.from)
+        {
+            refuse!(
+                Value,
+                "the periods {} and {} share the year {}; give each year to one period",
+                a.name,
+                b.name,
+                b.years.from
+            );
+        }
+        Ok(Self {
+            periods,
+            date_by: "year".to_owned(),
+        })
+    }
+
+    /// Dates texts by this field instead of `year`.
+    pub fn dated_by(self, field: &str) -> Self {
+        Self {
+            date_by: super::field_name(field),
+            ..self
+        }
+    }
+
+    /// The field by which texts are dated.
+    pub fn date_by(&self) -> &str {
+        &self.date_by
+    }
+
+    /// The periods, earliest first.
+    pub fn periods(&self) -> &[Period] {
+        &self.periods
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Option<&Period> {
+        let name = fold(unnumbered(name));
+        self.periods
+            .iter()
+            .find(|period| fold(unnumbered(&period.name)) == name)
+    }
+
+    /// Orders groups by series, then in time as far as their periods' names show it.
+    pub(crate) fn order(&self, a: &Label, b: &Label) -> Ordering {
+        let start = |label: &Label| {
+            let name = label.period.as_deref()?;
+            let century = || Years::parse(name.split(|c: char| !c.is_alphanumeric()).next()?);
+            // A leading number is the user's own order.
+            let years = || {
+                self.named(name)
+                    .map(|period| period.years)
+                    .or_else(|| Years::parse(name))
+                    .or_else(century)
+            };
+            (unnumbered(name) == name)
+                .then(years)?
+                .map(|years| years.from)
+        };
+        natural_order(&a.series, &b.series)
+            .then_with(|| start(a).cmp(&start(b)))
+            .then_with(|| natural_order(&a.name, &b.name))
+    }
+
+    /// The period that a text was given, or the one that holds its whole date.
+    pub fn period_of<'a>(&'a self, metadata: &'a Metadata) -> Option<&'a str> {
+        if let Some(given) = metadata.get("period") {
+            return Some(given);
+        }
+        let years = metadata.years(&self.date_by)?;
+        self.periods
+            .iter()
+            .find(|period| period.years.contains(years))
+            .map(|period| period.name.as_str())
+    }
+
+    /// A text's date, or failing that the years of the period that it was given.
+    pub fn date_of(&self, metadata: &Metadata) -> Option<Years> {
+        let dated = metadata.years(&self.date_by);
+        let period = metadata
+            .get("period")
+            .and_then(|name| self.named(name))
+            .map(|period| period.years);
+        // A period given directly overrules a date that lies outside it.
+        dated
+            .filter(|&years| period.is_none_or(|period| period.contains(years)))
+            .or(period)
+    }
+}
+
+impl Default for Scheme {
+    /// The six periods of the PLD papers.
+    fn default() -> Self {
+        let periods = toml::from_str(include_str!("../../../data/periods/carvalho.toml"));
+        Self::new(periods.expect("it is valid TOML")).expect("the built-in scheme is valid")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::metadata::Basis;
+
+    #[test]
+    fn a_range_that_straddles_two_periods_belongs_to_neither() {
+        let period = |year| {
+            let mut metadata = Metadata::default();
+            metadata.set("year", year, Basis::User, "").unwrap();
+            Scheme::default().period_of(&metadata).map(str::to_owned)
+        };
+        assert_eq!(period("1850").as_deref(), Some("XIX-1"));
+        assert_eq!(period("s. XV").as_deref(), Some("XII-XV"));
+        assert_eq!(period("1845-1855"), None);
+    }
+
+    #[test]
+    fn overlapping_periods_are_refused() {
+        let error = Scheme::new([("a".into(), [1800, 1850]), ("b".into(), [1850, 1900])].into())
+            .unwrap_err();
+        assert!(error.to_string().contains("share the year 1850"));
+    }
+}

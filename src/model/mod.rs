@@ -1,0 +1,5 @@
+//! Plain values, without I/O: text and words, metadata, and texts in groups.
+
+pub mod corpus;
+pub mod metadata;
+pub mod text;

@@ -1,0 +1,50 @@
+//! Words as runs of letters, in lower case.
+
+use std::ops::Range;
+
+use super::{is_format, is_letter, plain_letters};
+
+/// The runs of letters in `text`.
+pub(crate) fn word_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    let beyond_ascii = |at: usize| text[at..].chars().next().unwrap_or_default();
+    std::iter::from_fn(move || {
+        loop {
+            match *bytes.get(at)? {
+                byte if byte.is_ascii_alphabetic() => break,
+                byte if byte.is_ascii() => at += 1,
+                _ if is_letter(beyond_ascii(at)) => break,
+                byte => at += byte.leading_ones() as usize,
+            }
+        }
+        let start = at;
+        while let Some(&byte) = bytes.get(at) {
+            match byte {
+                _ if byte.is_ascii_alphabetic() => at += 1,
+                _ if !byte.is_ascii()
+                    && (is_letter(beyond_ascii(at)) || is_format(beyond_ascii(at))) =>
+                {
+                    at += byte.leading_ones() as usize
+                }
+                _ => break,
+            }
+        }
+        Some(start..at)
+    })
+}
+
+/// Replaces `lower` with `word` in lower case, without long s, ligatures or soft hyphens.
+pub(crate) fn lower_case(word: &str, lower: &mut String) {
+    lower.clear();
+    if word.is_ascii() {
+        lower.push_str(word);
+        return lower.make_ascii_lowercase();
+    }
+    for c in word.chars().filter(|&c| is_letter(c)) {
+        match plain_letters(c) {
+            Some(letters) => lower.push_str(letters),
+            None => lower.extend(c.to_lowercase().take(1)),
+        }
+    }
+}
