@@ -1,31 +1,19 @@
-//! Hashes the sources, so that a catalogue's cached work is redone by a dair that may do it differently.
+//! Gives the crate the two fingerprints by which it keys stored work.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+#[path = "build/fingerprint.rs"]
+mod fingerprint;
 
-fn hash(path: &Path, hasher: &mut DefaultHasher) -> std::io::Result<()> {
-    if path.is_file() {
-        std::fs::read(path)?.hash(hasher);
-        return Ok(());
-    }
-    let mut paths = path
-        .read_dir()?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<std::io::Result<Vec<_>>>()?;
-    paths.sort();
-    paths.iter().try_for_each(|path| hash(path, hasher))
-}
+use std::path::PathBuf;
+
+use fingerprint::Package;
 
 fn main() -> std::io::Result<()> {
-    let mut hasher = DefaultHasher::new();
-    for folder in ["src", "data", "rules", "sources"] {
-        println!("cargo::rerun-if-changed={folder}");
-        hash(Path::new(folder), &mut hasher)?;
+    let folder = |name| PathBuf::from(std::env::var_os(name).expect("Cargo sets it"));
+    let package = Package::find(&folder("CARGO_MANIFEST_DIR"), &folder("OUT_DIR"))?;
+    for path in package.inputs() {
+        println!("cargo::rerun-if-changed={}", path.display());
     }
-    println!("cargo::rustc-env=DAIR_BUILD={:016x}", hasher.finish());
-    // Trained models take days, so only a change to the training itself discards them.
-    let mut hasher = DefaultHasher::new();
-    hash(Path::new("src/adapt"), &mut hasher)?;
-    println!("cargo::rustc-env=DAIR_ADAPT_BUILD={:016x}", hasher.finish());
+    println!("cargo::rustc-env=DAIR_BUILD={}", package.whole()?);
+    println!("cargo::rustc-env=DAIR_ADAPT_BUILD={}", package.training()?);
     Ok(())
 }

@@ -1,25 +1,23 @@
-//! A study of a language that dair has no rules for, from a folder of texts and a spreadsheet to a report.
+//! A study of a language that dair has no rules for, from a folder of texts and a spreadsheet to a
+//! report.
 //!
 //! `cargo run --example own_language -- TEXTS TABLE RULES OUT`
 
 use std::path::Path;
 
-use dair::Result;
-use dair::output;
-use dair::rules::Rules;
-use dair::study::Study;
+use dair::{Result, Rules, Source, Study};
 
 /// Writes the report into `out`, and returns the distance between the first and the last period.
 fn study(texts: &Path, table: &str, rules: &str, out: &Path) -> Result<f64> {
     let mut study = Study::new("own-language");
-    study.add(texts, Some(table))?;
+    study.sources.push(Source::path(texts).metadata(table)?);
     study.measure.rules = Some(Rules::load(rules, Path::new(""))?);
     study.design.seed = Some(7);
 
-    let results = study.run(&out.join("dair.db"), &())?;
-    output::write("run", &output::study::files(&study, &results)?, out)?;
-    let matrix = &results.measured.spellings[0].matrix;
-    Ok(matrix.pld(0, matrix.labels.len() - 1).value)
+    let results = study.run(out, &())?;
+    let periods = results.distances().groups();
+    let (first, last) = (periods[0], periods[periods.len() - 1]);
+    Ok(results.distances().pld(first, last)?.value)
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -57,6 +57,26 @@ pub enum Error {
         /// Whose it is, and what to do.
         problem: String,
     },
+    /// Several files or rows could not be used.
+    #[error("{}", lines(.0).trim_start())]
+    Several(Vec<Error>),
+    /// Some of a study's files or rows could not be used. The other texts are in its catalogue.
+    #[error("the study stopped, since its results would be of part of its texts:{}", lines(.0))]
+    StudyStopped(Vec<Error>),
+    /// A run does not use or give what its lock file records.
+    #[error(
+        "the run differs from its lock file:{}\n{}Run without --locked to accept this.",
+        lines(differences),
+        other_version.as_ref().map_or_else(String::new, |version| {
+            format!("The lock is from dair {version}, and this is {}.\n", env!("CARGO_PKG_VERSION"))
+        })
+    )]
+    NotAsLocked {
+        /// Each text and setting that differs, with both values.
+        differences: Vec<String>,
+        /// The version of dair that wrote the lock, if it is not this one.
+        other_version: Option<String>,
+    },
     /// Training failed.
     #[error("{0}")]
     Training(String),
@@ -68,10 +88,24 @@ pub enum Error {
     Overlap(String),
     /// SQLite failed. The transaction in hand was rolled back.
     #[error("the catalogue could not be read or written: {0}")]
-    Catalogue(rusqlite::Error),
+    Catalogue(Box<dyn std::error::Error + Send + Sync>),
+}
+
+/// Each on an indented line of its own.
+fn lines(items: &[impl Display]) -> String {
+    items.iter().map(|item| format!("\n  {item}")).collect()
 }
 
 impl Error {
+    /// Fails unless there are no faults.
+    pub(crate) fn if_any(mut faults: Vec<Self>) -> Result<()> {
+        match faults.len() {
+            0 => Ok(()),
+            1 => Err(faults.remove(0)),
+            _ => Err(Self::Several(faults)),
+        }
+    }
+
     pub(crate) fn input(place: impl Display, problem: impl Display) -> Self {
         Self::Input {
             place: place.to_string(),
@@ -89,7 +123,7 @@ impl Error {
 
 impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Self {
-        Self::Catalogue(cause)
+        Self::Catalogue(cause.into())
     }
 }
 

@@ -1,53 +1,73 @@
 //! Diachronic corpora and perplexity-based language distance (PLD) for historical linguists.
 //!
-//! A whole study is one call:
+//! A whole [`Study`] is one call, and its results are looked up by name:
 //!
 //! ```
-//! use dair::study::Study;
-//!
 //! # let folder = tempfile::tempdir().unwrap();
-//! # let out = folder.path();
-//! let results = Study::load("sample")?.run(&out.join("dair.db"), &())?;
-//! let matrix = &results.measured.spellings[0].matrix;
-//! println!("{} to {}: {:.2}", matrix.labels[0].name, matrix.labels[1].name, matrix.pld(0, 1).value);
+//! let results = dair::Study::load("sample")?.run(&folder, &())?;
+//! let pld = results.distances().pld("pt_XIX-2", "es_XIX-2")?;
+//! println!("{:.2}", pld.value);
+//! print!("{}", results.table("matrix-original")?.render(dair::Format::Csv));
 //! # Ok::<(), dair::Error>(())
 //! ```
 //!
-//! [`study::Study::new`] builds one in code, and [`report`] writes its files; `examples/own_language.rs` does both.
+//! Each stage can also be used alone. The `dair` command uses nothing but what is here.
 //!
-//! Each stage can also be used alone. Data moves one way through them: [`fetch`] and [`files`] → [`extract`] →
-//! [`catalogue`] → [`screen`] → [`study::Design`] → [`rules`] → [`ngram`] → [`distance`] or [`adapt`] →
-//! [`report`].
-//! The library never prints; long work reports to a [`Progress`].
-//! Items that these pages do not show are there for the `dair` command, and may change.
+//! | To | Use |
+//! |---|---|
+//! | Say where texts are, and read them | [`Source`], [`ReadOptions`], [`Text`], [`Metadata`] |
+//! | Keep, fetch and correct them | [`Catalogue`], [`Entry`], [`Filter`], [`Scheme`], [`Query`] |
+//! | Screen and split them | [`Audit`], [`Design`], [`Split`], [`Corpus`] |
+//! | Rewrite their spelling | [`Rules`] |
+//! | Measure distances | [`Measure`], [`Distances`], [`Estimate`] |
+//! | Train a model once, and ask it again | [`Model`] |
+//! | Read and write results | [`Results`], [`Table`], [`Corpus::export`] |
+//!
+//! The library never prints. Long work reports to a [`Progress`], which can also cancel it.
+//!
+//! The Cargo features `cli` (the command), `network` (fetching) and `adapt` (embeddings and
+//! LSTMs) are on by default, and each can be left out.
 
-#![warn(missing_docs)]
+#![warn(missing_docs, unnameable_types)]
 
+#[cfg(feature = "adapt")]
 pub mod adapt;
 mod archive;
 mod built_in;
-pub mod catalogue;
+mod catalogue;
 mod disk;
-pub mod distance;
+mod distance;
 mod error;
-pub mod extract;
-pub mod import;
+mod extract;
 mod memory;
-pub mod model;
-pub mod ngram;
-pub mod output;
+mod model;
+mod ngram;
+mod output;
 mod progress;
 mod resource;
-pub mod rules;
-pub mod screen;
-pub mod source;
-pub mod split;
-pub mod study;
+mod rules;
+mod screen;
+mod source;
+mod split;
+mod study;
 
+pub use catalogue::{Catalogue, Changes, Entry, Split};
+pub use distance::{Distances, Estimate, Measure, Model};
 pub use error::{Error, Result};
+pub use extract::ReadOptions;
+pub use model::corpus::{Corpus, Part, Text};
+pub use model::metadata::{Filter, Metadata, Scheme};
+pub use ngram::Method;
+pub use output::{Cell, Format, Layout, Results, Table};
 pub use progress::Progress;
+pub use rules::Rules;
+pub use screen::Audit;
+pub use source::{Network, Query, Source};
+pub use split::Design;
+pub use study::Study;
 
-/// A hash of the sources. Cached work is keyed by it, so an upgrade never leaves a stale result.
+/// A hash of the sources and dependencies. Cached work is keyed by it, so an upgrade never leaves
+/// a stale result.
 const BUILD: &str = env!("DAIR_BUILD");
 
 /// A regular expression that is compiled once.

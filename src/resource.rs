@@ -46,15 +46,12 @@ pub(crate) struct Resource {
 }
 
 impl Resource {
-    /// A file of at most `most` bytes.
-    pub fn read(path: &Path, most: u64) -> Result<Self> {
-        let text =
-            text::with_unix_line_ends(&text::decode(disk::read(path, most)?, None).0).into_owned();
-        Ok(Self {
+    pub fn from_bytes(path: &Path, bytes: &[u8]) -> Self {
+        Self {
             name: path.display().to_string(),
-            text,
+            text: text::with_unix_line_ends(&text::decode(bytes, None).0).into_owned(),
             folder: path.parent().map(Path::to_owned),
-        })
+        }
     }
 
     pub fn toml<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
@@ -124,7 +121,7 @@ pub(crate) fn load(kind: Kind, name: &str, base: &Path) -> Result<Resource> {
             names.join(", ")
         );
     };
-    Resource::read(path, MAX_BYTES)
+    Ok(Resource::from_bytes(path, &disk::read(path, MAX_BYTES)?))
 }
 
 impl Scheme {

@@ -4,50 +4,58 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use dair::extract::{ReadOptions, extract};
+use dair::ReadOptions;
 
 use crate::{dair, median, report, run};
 
+/// Each of dair's times is the median of this many runs.
+const RUNS: usize = 7;
+
 pub fn compare(python: &Path, tei: &Path, books: &Path) -> Result<()> {
-    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers/extraction.py");
-    for (peer_name, folder, extension) in [("lxml", tei, "xml"), ("gutenbergpy", books, "txt")] {
-        let mut paths: Vec<PathBuf> = walkdir::WalkDir::new(folder)
-            .into_iter()
-            .flatten()
-            .map(|entry| entry.into_path())
-            .collect();
-        paths.retain(|path| path.extension().is_some_and(|found| found == extension));
-        let files = paths
-            .iter()
-            .map(std::fs::read)
-            .collect::<Result<Vec<_>, _>>()?;
-        // The script times itself, with its imports done and its files in memory.
-        let peer: f64 = run(Command::new(python)
-            .arg(&script)
-            .arg(peer_name)
-            .args(&paths))?
-        .trim()
-        .parse()?;
-        report(
-            &format!(
-                "{peer_name}, {} files, {} MB",
-                files.len(),
-                files.iter().map(Vec::len).sum::<usize>() / 1_000_000
-            ),
-            peer,
-            peer,
-        );
-        let library = || {
-            files.iter().try_for_each(|bytes| {
-                Ok(extract("", bytes.into(), &ReadOptions::default()).map(drop)?)
-            })
-        };
-        report("  the library, files in memory", median(7, library)?, peer);
-        report(
-            "  dair extract, start-up and reading included",
-            median(7, || run(dair(&["extract", "--threads", "1"]).args(&paths)))?,
-            peer,
-        );
+    compare_with("lxml", python, &files_in(tei, "xml")?)?;
+    compare_with("gutenbergpy", python, &files_in(books, "txt")?)
+}
+
+fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in walkdir::WalkDir::new(folder) {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|found| found == extension) {
+            paths.push(path);
+        }
     }
+    Ok(paths)
+}
+
+fn compare_with(peer: &str, python: &Path, paths: &[PathBuf]) -> Result<()> {
+    let files = paths
+        .iter()
+        .map(std::fs::read)
+        .collect::<Result<Vec<_>, _>>()?;
+    let megabytes = files.iter().map(Vec::len).sum::<usize>() / 1_000_000;
+
+    // The script times itself, with its imports done and its files in memory.
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers/extraction.py");
+    let printed = run(Command::new(python).arg(script).arg(peer).args(paths))?;
+    let peer_time: f64 = printed.trim().parse()?;
+    let title = format!("{peer}, {} files, {megabytes} MB", files.len());
+    report(&title, peer_time, peer_time);
+
+    let library_time = median(RUNS, || {
+        for bytes in &files {
+            ReadOptions::default().read("", bytes, &())?;
+        }
+        Ok(())
+    })?;
+    report("  the library, files in memory", library_time, peer_time);
+
+    let command_time = median(RUNS, || {
+        run(dair(&["extract", "--threads", "1"]).args(paths))
+    })?;
+    report(
+        "  dair extract, start-up and reading included",
+        command_time,
+        peer_time,
+    );
     Ok(())
 }

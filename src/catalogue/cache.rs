@@ -1,90 +1,67 @@
-//! Work that is kept so that it need not be done again. Later stages give it its shape.
+//! Work that is kept so that it need not be done again, and downloads.
 
 use rusqlite::{OptionalExtension, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Catalogue, Entry, from_json, to_json};
+use super::{Catalogue, from_json, to_json};
 use crate::Result;
+use crate::source::Store;
+
+/// Of each kind, one is kept for every study and this many more, for the catalogue as a whole and
+/// for a change that is taken back.
+const SPARE: usize = 2;
+
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Cached {
+    Findings,
+    Results,
+}
 
 impl Catalogue {
-    /// A study's stored result, if it was made by this recipe.
-    pub(crate) fn result<T: DeserializeOwned>(
-        &self,
-        study: &str,
-        recipe: &str,
-    ) -> Result<Option<T>> {
-        let query = "SELECT result FROM results WHERE study = ? AND recipe = ?";
-        Ok(self
+    /// `key` is a hash of all that the work depends on, dair's own build included.
+    pub(crate) fn cached<T: DeserializeOwned>(&self, kind: Cached, key: &str) -> Result<Option<T>> {
+        let query = "SELECT value FROM cache WHERE kind = ? AND key = ?";
+        let value = self
             .connection
-            .query_row(query, [study, recipe], |row| from_json(row, 0))
-            .optional()?)
+            .query_row(query, [kind.into(), key], |row| from_json(row, 0));
+        Ok(value.optional()?)
     }
 
-    pub(crate) fn store_result(
-        &mut self,
-        study: &str,
-        recipe: &str,
-        result: &impl Serialize,
-    ) -> Result<()> {
-        self.connection.execute(
-            "INSERT OR REPLACE INTO results VALUES (?, ?, ?)",
-            [study, recipe, &to_json(result)?],
-        )?;
-        Ok(())
-    }
-
-    /// The findings for each of `entries`, if all were made in this screening.
-    pub(crate) fn findings<T: DeserializeOwned>(
-        &self,
-        screening: &str,
-        entries: &[Entry],
-    ) -> Result<Option<Vec<T>>> {
-        let mut query = self
-            .connection
-            .prepare("SELECT text, found FROM findings WHERE screening = ?")?;
-        let rows = query.query_map([screening], |row| Ok((row.get(0)?, from_json(row, 1)?)))?;
-        let mut found: foldhash::HashMap<i64, T> = rows.collect::<Result<_, _>>()?;
-        Ok(entries
-            .iter()
-            .map(|entry| found.remove(&entry.id))
-            .collect())
-    }
-
-    pub(crate) fn store_findings(
-        &mut self,
-        screening: &str,
-        entries: &[Entry],
-        findings: &[impl Serialize],
-    ) -> Result<()> {
-        let transaction = self.write()?;
-        for (entry, found) in entries.iter().zip(findings) {
-            let mut insert = transaction.prepare_cached(
-                "INSERT OR REPLACE INTO findings SELECT id, ?, ? FROM texts WHERE id = ?",
-            )?;
-            insert.execute(params![screening, to_json(found)?, entry.id])?;
+    /// Keeps work for later, unless the catalogue is only being read.
+    pub(crate) fn cache(&self, kind: Cached, key: &str, value: &impl Serialize) -> Result<()> {
+        if !self.is_writable {
+            return Ok(());
         }
+        let kind: &str = kind.into();
+        let transaction = self.write()?;
+        transaction.execute(
+            "INSERT OR REPLACE INTO cache (kind, key, value) VALUES (?, ?, ?)",
+            [kind, key, &to_json(value)],
+        )?;
+        transaction.execute(
+            "DELETE FROM cache WHERE id IN (SELECT id FROM cache WHERE kind = ? ORDER BY id DESC \
+             LIMIT -1 OFFSET ? + (SELECT count(*) FROM studies))",
+            params![kind, SPARE],
+        )?;
         Ok(transaction.commit()?)
     }
 }
 
-impl crate::source::remote::Store for Catalogue {
+impl Store for Catalogue {
     fn download(&self, address: &str) -> Result<Option<Vec<u8>>> {
+        let query = "SELECT bytes FROM downloads WHERE address = ?";
         Ok(self
             .connection
-            .query_row(
-                "SELECT bytes FROM downloads WHERE address = ?",
-                [address],
-                |row| row.get(0),
-            )
+            .query_row(query, [address], |row| row.get(0))
             .optional()?)
     }
 
     fn store_download(&self, address: &str, bytes: &[u8]) -> Result<()> {
-        self.connection.execute(
-            "INSERT OR REPLACE INTO downloads VALUES (?, ?)",
-            params![address, bytes],
-        )?;
+        self.check_writable()?;
+        let insert = "INSERT OR REPLACE INTO downloads VALUES (?, ?)";
+        self.connection.execute(insert, params![address, bytes])?;
         Ok(())
     }
 }

@@ -1,130 +1,328 @@
-//! The SQLite catalogue of texts, metadata, findings and splits. No other module speaks SQL.
+//! The SQLite catalogue. No other module speaks SQL.
+//!
+//! It stores what the user declared (sources, studies, corrections) and derives the rest. `update`
+//! brings each source's files and layers up to date, and `view` lays those over one another to
+//! give the entries that later stages see.
 
 mod cache;
+mod changes;
+mod corrections;
+mod declare;
+mod entry;
+mod identity;
+mod intake;
+mod listing;
+mod migrate;
+mod moves;
+mod places;
+mod presence;
+mod readings;
+mod rows;
+mod scan;
+mod sources;
 mod splits;
-mod texts;
+mod store;
+mod update;
+mod view;
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use rusqlite::{Connection, ErrorCode, OptionalExtension, Transaction, TransactionBehavior};
-use rusqlite_migration::{M, Migrations};
-pub use splits::{LeftOut, Member, Split};
-pub use texts::{Entry, Outcome};
-pub(crate) use texts::{Given, Reading};
+pub(crate) use cache::Cached;
+pub use changes::Changes;
+pub(crate) use corrections::Travelling;
+pub(crate) use declare::DeclaredStudy;
+pub use entry::Entry;
+pub(crate) use rows::Carried;
+use rusqlite::{
+    Connection, ErrorCode, OpenFlags, OptionalExtension, Transaction, TransactionBehavior,
+};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+pub use splits::Split;
+pub(crate) use splits::{LeftOut, Member, unreadable};
+pub(crate) use view::View;
 
+use self::rows::Rows;
+use crate::disk::place;
 use crate::model::metadata::Scheme;
 use crate::{Error, Result};
 
-/// One for each format version, in order.
-const MIGRATIONS: &[M] = &[M::up(include_str!("schema.sql"))];
+const FORMAT: u32 = 2;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"dair");
+
+/// How long to wait for another dair, which may be in the middle of adding a large corpus.
+const PATIENCE: Duration = Duration::from_secs(600);
 
 /// An open catalogue. Each change is one transaction, so a failure leaves it as it was.
 pub struct Catalogue {
     connection: Connection,
+    /// The real path of its file, unless it is in memory.
+    path: Option<PathBuf>,
+    /// The folder from which its places count.
+    folder: PathBuf,
+    is_writable: bool,
+    /// Its rows as last read, with SQLite's count of other processes' changes by then.
+    loaded: RefCell<Option<(i64, Arc<Rows>)>>,
 }
 
 impl Catalogue {
-    /// Opens a catalogue that exists.
-    pub fn open(path: &Path) -> Result<Self> {
-        if !path.exists() {
-            return Err(Error::input(
-                path.display(),
-                "there is no catalogue here; `dair add` or `dair run` makes one, and --catalogue names another",
-            ));
+    /// Opens a catalogue to read it. Nothing is written, not even to keep findings for later.
+    pub fn read_only(path: impl AsRef<Path>) -> Result<Self> {
+        let path = existing(path.as_ref())?;
+        let (mut connection, format) = connect(path)?;
+        let real_path = place::real_path(path)?;
+        if format < FORMAT {
+            connection = temporary_copy(&connection)?;
+            migrate::upgrade(&mut connection, folder_of(&real_path))?;
         }
-        Self::create(path)
+        connection.pragma_update(None, "query_only", true)?;
+        Self::new(connection, Some(real_path), false)
+    }
+
+    /// Opens a catalogue that exists. Where it cannot be written, it is opened to be read.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = existing(path.as_ref())?;
+        let (mut connection, format) = connect(path)?;
+        let real_path = place::real_path(path)?;
+        if connection.is_readonly(rusqlite::MAIN_DB)? || !can_hold_journal(folder_of(&real_path)) {
+            return Self::read_only(path);
+        }
+        if format < FORMAT {
+            migrate::upgrade(&mut connection, folder_of(&real_path))?;
+        }
+        Self::new(connection, Some(real_path), true)
     }
 
     /// Opens a catalogue, making it and its folder if there is none.
-    pub fn create(path: &Path) -> Result<Self> {
-        let fault = |problem: String| Error::input(path.display(), problem);
-        let foreign =
-            || fault("this is not a dair catalogue; name another file with --catalogue".to_owned());
-        let failed = |error: rusqlite::Error| match error.sqlite_error_code() {
-            Some(ErrorCode::NotADatabase) => foreign(),
-            _ => fault(format!("the catalogue cannot be opened: {error}")),
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if !path.exists() {
+            let folder = folder_of(path);
+            std::fs::create_dir_all(folder).map_err(Error::io(folder))?;
+            let created = std::fs::File::options()
+                .append(true)
+                .create(true)
+                .open(path);
+            created.map_err(Error::io(path))?;
+        }
+        Self::open(path)
+    }
+
+    /// An empty catalogue that is never stored.
+    pub fn in_memory() -> Result<Self> {
+        let mut connection = Connection::open_in_memory()?;
+        migrate::upgrade(&mut connection, Path::new(""))?;
+        Self::new(connection, None, true)
+    }
+
+    fn new(connection: Connection, path: Option<PathBuf>, is_writable: bool) -> Result<Self> {
+        connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")?;
+        connection.set_prepared_statement_cache_capacity(32);
+        let folder = match &path {
+            Some(path) => folder_of(path).to_owned(),
+            None => place::real_path(Path::new(""))?,
         };
-        path.parent()
-            .iter()
-            .try_for_each(|folder| std::fs::create_dir_all(folder).map_err(Error::io(folder)))?;
-        let mut connection = Connection::open(path).map_err(failed)?;
-        // Another dair may be in the middle of storing a long text.
-        connection.busy_timeout(Duration::from_secs(120))?;
-        let state = |connection: &Connection| {
-            let query = "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id";
-            connection
-                .query_row(query, [], |row| <(usize, i32, usize)>::try_from(row))
-                .map_err(failed)
-        };
-        let (version, application, tables) = state(&connection)?;
-        if application != APPLICATION_ID && (tables > 0 || version > 0) {
-            return Err(foreign());
-        }
-        if version > MIGRATIONS.len() {
-            return Err(fault(format!(
-                "a newer dair wrote this catalogue (format {version}; this one reads up to {}); upgrade dair",
-                MIGRATIONS.len()
-            )));
-        }
-        if version < MIGRATIONS.len() {
-            // With a write-ahead log a commit need not wait for the disk, and readers do not block writers.
-            let migrate = |connection: &mut Connection| -> Result<(), Box<dyn std::error::Error>> {
-                connection.execute_batch("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL")?;
-                connection.set_transaction_behavior(TransactionBehavior::Immediate);
-                Ok(Migrations::from_slice(MIGRATIONS).to_latest(connection)?)
-            };
-            // Another process may be doing the same at this moment, and then only one succeeds.
-            let mut tries = 0;
-            while let Err(error) = migrate(&mut connection) {
-                tries += 1;
-                if tries == 5 {
-                    return Err(fault(format!("the catalogue cannot be set up: {error}")));
-                }
-                std::thread::sleep(Duration::from_millis(50));
-            }
-        }
-        connection
-            .execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000")?;
-        Ok(Self { connection })
+        Ok(Self {
+            connection,
+            path,
+            folder,
+            is_writable,
+            loaded: RefCell::new(None),
+        })
     }
 
     /// The periods of the last study that ran here, or else the PLD papers'.
     pub fn scheme(&self) -> Result<Scheme> {
-        let stored = self.connection.query_row(
-            "SELECT value FROM settings WHERE name = 'periods'",
-            [],
-            |row| from_json(row, 0),
-        );
-        Ok(stored.optional()?.unwrap_or_default())
+        Ok(setting(&self.connection, "periods")?.unwrap_or_default())
     }
 
-    pub(crate) fn store_scheme(&mut self, scheme: &Scheme) -> Result<()> {
-        self.connection.execute(
-            "INSERT OR REPLACE INTO settings VALUES ('periods', ?)",
-            [to_json(scheme)?],
-        )?;
-        Ok(())
+    /// Holds the catalogue still, and spares SQLite a lock for each query.
+    fn snapshot(&self) -> Result<Option<Transaction<'_>>> {
+        let is_needed = self.connection.is_autocommit();
+        Ok(is_needed
+            .then(|| self.connection.unchecked_transaction())
+            .transpose()?)
+    }
+
+    fn rows(&self) -> Result<Arc<Rows>> {
+        let _snapshot = self.snapshot()?;
+        let version = self
+            .connection
+            .pragma_query_value(None, "data_version", |row| row.get(0))?;
+        if let Some((loaded_at, rows)) = &*self.loaded.borrow()
+            && *loaded_at == version
+        {
+            return Ok(rows.clone());
+        }
+        let rows = Arc::new(Rows::load(&self.connection, &self.folder)?);
+        self.loaded.replace(Some((version, rows.clone())));
+        Ok(rows)
     }
 
     /// A transaction that takes the write lock at once, so that it can wait for another writer.
-    fn write(&mut self) -> Result<Transaction<'_>> {
-        Ok(self
-            .connection
-            .transaction_with_behavior(TransactionBehavior::Immediate)?)
+    fn write(&self) -> Result<Transaction<'_>> {
+        self.check_writable()?;
+        Ok(Transaction::new_unchecked(
+            &self.connection,
+            TransactionBehavior::Immediate,
+        )?)
+    }
+
+    fn check_writable(&self) -> Result<()> {
+        match &self.path {
+            Some(path) if !self.is_writable => Err(Error::input(
+                path.display(),
+                "the catalogue can only be read; copy it to a folder that you may write in",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Changes the rows in one transaction, and stores those that then differ.
+    fn change<T>(&mut self, work: impl FnOnce(&Connection, &mut Rows) -> Result<T>) -> Result<T> {
+        let transaction = self.write()?;
+        let before = self.rows()?;
+        let mut rows = Rows::clone(&before);
+        let outcome = work(&transaction, &mut rows)?;
+        rows.save(&transaction, &before)?;
+        transaction.commit()?;
+        if let Some((_, loaded)) = self.loaded.borrow_mut().as_mut() {
+            *loaded = Arc::new(rows);
+        }
+        Ok(outcome)
     }
 }
 
-fn to_json(value: &impl serde::Serialize) -> rusqlite::Result<String> {
-    serde_json::to_string(value)
-        .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
+fn existing(path: &Path) -> Result<&Path> {
+    if !path.exists() {
+        return Err(Error::NotFound(format!(
+            "{}: there is no catalogue here; `dair add` or `dair run` makes one, and --catalogue \
+             names another",
+            path.display()
+        )));
+    }
+    Ok(path)
 }
 
-fn from_json<T: serde::de::DeserializeOwned>(
-    row: &rusqlite::Row,
-    column: usize,
-) -> rusqlite::Result<T> {
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// SQLite writes a journal beside the catalogue.
+fn can_hold_journal(folder: &Path) -> bool {
+    tempfile::tempfile_in(folder).is_ok()
+}
+
+/// A connection to a catalogue or an empty file, with its format. SQLite itself falls back to
+/// reading where it may not write.
+fn connect(path: &Path) -> Result<(Connection, u32)> {
+    let fault = |problem: &str| Error::input(path.display(), problem);
+    let foreign = || fault("this is not a dair catalogue; name another file with --catalogue");
+    let opened = match inspect(path, OpenFlags::SQLITE_OPEN_READ_WRITE) {
+        Err(error) if cannot_lock(&error) && !has_unfinished_change(path) => inspect(
+            unlocked(path)?,
+            OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI,
+        ),
+        opened => opened,
+    };
+    let (connection, header) = opened.map_err(|error| match error.sqlite_error_code() {
+        Some(ErrorCode::NotADatabase) => foreign(),
+        _ => fault(&format!("the catalogue cannot be opened: {error}")),
+    })?;
+    if header.application != APPLICATION_ID && (header.tables > 0 || header.format > 0) {
+        return Err(foreign());
+    }
+    if header.format > FORMAT {
+        return Err(fault(&format!(
+            "a newer dair wrote this catalogue (format {}; this one reads up to {FORMAT}); upgrade \
+             dair",
+            header.format
+        )));
+    }
+    Ok((connection, header.format))
+}
+
+struct Header {
+    format: u32,
+    application: i32,
+    tables: u32,
+}
+
+fn inspect(path: impl AsRef<Path>, flags: OpenFlags) -> rusqlite::Result<(Connection, Header)> {
+    let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    connection.busy_timeout(PATIENCE)?;
+    let query = "SELECT *, (SELECT count(*) FROM sqlite_schema) \
+                 FROM pragma_user_version, pragma_application_id";
+    let header = connection.query_row(query, [], |row| {
+        Ok(Header {
+            format: row.get(0)?,
+            application: row.get(1)?,
+            tables: row.get(2)?,
+        })
+    })?;
+    Ok((connection, header))
+}
+
+/// Format 1 needs a file beside it even to be read, and some network disks have no locks.
+fn cannot_lock(error: &rusqlite::Error) -> bool {
+    use ErrorCode::{CannotOpen, ReadOnly, SystemIoFailure};
+    matches!(
+        error.sqlite_error_code(),
+        Some(CannotOpen | ReadOnly | SystemIoFailure)
+    )
+}
+
+/// Without its log or journal, such a catalogue would be read wrongly.
+fn has_unfinished_change(path: &Path) -> bool {
+    ["-wal", "-journal"].iter().any(|suffix| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(suffix);
+        std::fs::metadata(name).is_ok_and(|file| file.len() > 0)
+    })
+}
+
+/// The address by which SQLite reads a file without locking it.
+fn unlocked(path: &Path) -> Result<String> {
+    let path = place::real_path(path)?;
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let encoded = percent_encoding::percent_encode(bytes, percent_encoding::NON_ALPHANUMERIC);
+    Ok(format!("file:{encoded}?immutable=1"))
+}
+
+/// SQLite keeps it in memory or among the system's temporary files, and deletes it afterwards.
+fn temporary_copy(original: &Connection) -> Result<Connection> {
+    let mut copy = Connection::open("")?;
+    rusqlite::backup::Backup::new(original, &mut copy)?.run_to_completion(
+        i32::MAX,
+        Duration::ZERO,
+        None,
+    )?;
+    Ok(copy)
+}
+
+fn setting<T: DeserializeOwned>(connection: &Connection, name: &str) -> Result<Option<T>> {
+    let query = "SELECT value FROM settings WHERE name = ?";
+    Ok(connection
+        .query_row(query, [name], |row| from_json(row, 0))
+        .optional()?)
+}
+
+/// Writes nothing if the setting is so already.
+fn store_setting(connection: &Connection, name: &str, value: &impl Serialize) -> Result<()> {
+    let upsert = "INSERT INTO settings VALUES (?1, ?2) \
+                  ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2";
+    connection.execute(upsert, [name, &to_json(value)])?;
+    Ok(())
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("all keys are strings")
+}
+
+fn from_json<T: DeserializeOwned>(row: &rusqlite::Row, column: usize) -> rusqlite::Result<T> {
     serde_json::from_str(row.get_ref(column)?.as_str()?).map_err(|error| {
         rusqlite::Error::FromSqlConversionFailure(column, rusqlite::types::Type::Text, error.into())
     })

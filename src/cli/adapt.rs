@@ -4,15 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{ArgGroup, Args};
-use dair::Progress;
-use dair::adapt::{self, Plan, Preset, Runner, Settings, Skipgram, Softmax, Task};
-use dair::output::adaptation::Adaptation;
-use dair::output::{self, Format, Table};
-use dair::source::remote::Network;
-use dair::study::Study;
+use dair::adapt::{Adaptation, Preset, Settings, Skipgram, Softmax, Task};
+use dair::{Catalogue, Format, Study};
 
-use super::arguments::{Reading, load_rules, load_study};
+use super::arguments::{Reading, choice, load_rules, load_study};
+use super::fetch::NetworkArgs;
 use super::{Context, WrongCall};
+
+const CLUSTER: &str = "On a cluster";
+
+/// The groups of options that a stored plan has already settled.
+const PLANNING: [&str; 3] = ["Training", "Embeddings", "Reading"];
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("what").required(true).args(["name", "dir", "job", "collect"]))]
@@ -26,32 +28,32 @@ pub struct Adapt {
     #[arg(long, value_name = "DIR", default_value = "adaptation")]
     out: PathBuf,
     /// Train nothing: store the plan in the folder, and list its jobs
-    #[arg(long, conflicts_with_all = ["job", "collect"], help_heading = "On a cluster")]
+    #[arg(long, conflicts_with_all = ["job", "collect"], help_heading = CLUSTER)]
     list_jobs: bool,
     /// Run this one job of the stored plan
-    #[arg(long, value_name = "N", conflicts_with_all = ["Training", "Skipgram", "Reading"], help_heading = "On a cluster")]
+    #[arg(long, value_name = "N", conflicts_with_all = PLANNING, help_heading = CLUSTER)]
     job: Option<usize>,
     /// Write the report from the stored plan's finished jobs
-    #[arg(long, conflicts_with_all = ["Training", "Skipgram", "Reading"], help_heading = "On a cluster")]
+    #[arg(long, conflicts_with_all = PLANNING, help_heading = CLUSTER)]
     collect: bool,
     #[command(flatten)]
     training: Training,
     #[command(flatten, next_help_heading = "Embeddings")]
-    skipgram: Skipgram,
+    embeddings: Embeddings,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
-    network: Network,
+    network: NetworkArgs,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Training")]
 struct Training {
     /// The settings that the other options change
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_parser = choice::<Preset>(), default_value_t, ignore_case = true)]
     preset: Preset,
     /// The tasks to run [default: all]
-    #[arg(long, value_enum, value_delimiter = ',', ignore_case = true)]
+    #[arg(long, value_parser = choice::<Task>(), value_delimiter = ',', ignore_case = true)]
     tasks: Vec<Task>,
     /// Rule files for a second spelling [default: the study's; for Irish, ga-demutate]
     #[arg(long)]
@@ -69,7 +71,7 @@ struct Training {
     #[arg(long, value_name = "N")]
     hidden: Option<usize>,
     /// The output layer
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_parser = choice::<Softmax>(), default_value_t, ignore_case = true)]
     softmax: Softmax,
     /// Adam's learning rate [quick: 0.004; paper: 0.001]
     #[arg(long, value_name = "RATE")]
@@ -88,132 +90,122 @@ struct Training {
     allow_overlap: bool,
 }
 
-impl Adapt {
-    pub(super) fn run(self, context: &Context) -> Result<()> {
-        let console = context.console;
-        let plan = if self.job.is_some() || self.collect {
-            Plan::stored(&self.out)?
-        } else {
-            self.plan(context)?
-        };
-        let workshop = Runner::new(&plan, &self.out);
-        if let Some(number) = self.job {
-            return Ok(workshop.run_job(number, console)?);
-        }
-        console.notes(plan.notes.clone());
-        if self.list_jobs {
-            plan.store(&self.out)?;
-            console.note(&workshop.estimate());
-            return console.table(&list(&plan, &workshop));
-        }
-        let results = if self.collect {
-            workshop.collect()?
-        } else {
-            workshop.run(console)?
-        };
-        let adaptation = Adaptation(&plan, &results);
-        output::write("adapt", &adaptation.files(), &self.out)?;
-        console.notes(adaptation.cut_short_note());
-        context.point_to_report(&self.out);
-        if console.format != Format::Table {
-            return console.table(&adaptation.scores());
-        }
-        let tables = adaptation
-            .summary()
-            .into_iter()
-            .map(|(caption, table)| format!("{caption}:\n{}", table.render(Format::Table)));
-        console.print(&tables.collect::<Vec<_>>().join("\n"))
-    }
-
-    fn plan(&self, context: &Context) -> Result<Plan> {
-        let (training, preset) = (&self.training, Settings::new(self.training.preset));
+impl Training {
+    fn settings(&self, skipgram: Skipgram) -> Result<Settings, WrongCall> {
+        let preset = Settings::new(self.preset);
+        let seed = |offset: u16| self.seed.wrapping_add(offset.into());
         let settings = Settings {
-            tasks: if training.tasks.is_empty() {
+            tasks: if self.tasks.is_empty() {
                 preset.tasks
             } else {
-                training.tasks.clone()
+                self.tasks.clone()
             },
-            seeds: (0..training.seeds)
-                .map(|later| training.seed.wrapping_add(later.into()))
-                .collect(),
-            most_words: training.words.or(preset.most_words),
-            skipgram: self.skipgram.clone(),
-            hidden: training.hidden.or(preset.hidden),
-            softmax: training.softmax,
-            learning_rate: training.learning_rate.unwrap_or(preset.learning_rate),
-            patience: training.patience.unwrap_or(preset.patience),
-            most_epochs: training.epochs.unwrap_or(preset.most_epochs),
+            seeds: (0..self.seeds).map(seed).collect(),
+            max_words: self.words.or(preset.max_words),
+            skipgram,
+            hidden: self.hidden.or(preset.hidden),
+            softmax: self.softmax,
+            learning_rate: self.learning_rate.unwrap_or(preset.learning_rate),
+            patience: self.patience.unwrap_or(preset.patience),
+            max_epochs: self.epochs.unwrap_or(preset.max_epochs),
+            allow_overlap: self.allow_overlap,
         };
-        settings.check().map_err(WrongCall::from)?;
-        let rules = load_rules(training.rules.as_deref())?;
-        let new = |corpus, rules| {
-            Plan::new(
-                corpus,
-                rules,
-                settings,
-                training.allow_overlap,
-                context.console,
-            )
-        };
-        let is_stored = |name: &&String| {
-            context
-                .open()
-                .is_ok_and(|catalogue| catalogue.split(name).is_ok())
-        };
-        let mut plan = match self
-            .name
-            .as_ref()
-            .filter(|name| !is_stored(name) && Study::exists(name))
-        {
-            None => new(
-                self.reading
-                    .corpus(context, self.name.as_deref(), self.dir.as_deref())?,
-                rules,
-            )?,
-            Some(name) => {
-                let study = load_study(name, &self.network)?;
-                let catalogue = context.catalogue_in(&self.out);
-                let mut plan = new(
-                    study.corpus(&catalogue, context.console)?,
-                    rules.or(study.measure.rules),
-                )?;
-                plan.title = study.title;
-                plan.notes
-                    .extend(Some(study.note).filter(|note| !note.is_empty()));
-                plan
-            }
-        };
-        training
-            .vectors
-            .iter()
-            .try_for_each(|path| plan.start_from(path))?;
-        Ok(plan)
+        settings.check()?;
+        Ok(settings)
     }
 }
 
-fn list(plan: &Plan, workshop: &Runner) -> Table {
-    let mut table = Table::new(["job", "kind", "state", "memory_mb", "work", "file"]);
-    for ((number, job), bytes) in (1usize..).zip(plan.jobs()).zip(workshop.memory()) {
-        table.push([
-            number.into(),
-            if job.is_embedding() {
-                "embeddings"
-            } else {
-                "model"
-            }
-            .into(),
-            if workshop.is_done(&job) {
-                "done"
-            } else {
-                "due"
-            }
-            .into(),
-            bytes.div_ceil(1 << 20).into(),
-            plan.describe(&job).into(),
-            workshop.path(&job).display().to_string().into(),
-        ]);
+#[derive(Args)]
+struct Embeddings {
+    /// The width of a word's vector
+    #[arg(long, value_name = "N", default_value_t = Skipgram::default().dimensions)]
+    dimensions: usize,
+    /// How far a word's context reaches on either side
+    #[arg(long, value_name = "N", default_value_t = Skipgram::default().window)]
+    window: usize,
+    /// Rarer words than this are unknown
+    #[arg(long, value_name = "N", default_value_t = Skipgram::default().min_count)]
+    min_count: u64,
+    /// Passes of the embeddings over the text [default: 5; under half a million words, up to 25]
+    #[arg(long, value_name = "N")]
+    embedding_epochs: Option<u64>,
+}
+
+impl Embeddings {
+    fn skipgram(&self) -> Result<Skipgram, WrongCall> {
+        let skipgram = Skipgram {
+            dimensions: self.dimensions,
+            window: self.window,
+            min_count: self.min_count,
+            epochs: self.embedding_epochs,
+        };
+        skipgram.check()?;
+        Ok(skipgram)
     }
-    table
+}
+
+impl Adapt {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        let console = context.console;
+        if let Some(number) = self.job {
+            return Ok(Adaptation::open(&self.out)?.run_job(number, console)?);
+        }
+        let adaptation = if self.collect {
+            Adaptation::open(&self.out)?
+        } else {
+            self.plan(context)?
+        };
+        console.notes(adaptation.notes().to_vec());
+        if self.list_jobs {
+            adaptation.store()?;
+            return console.table(&adaptation.jobs(console)?);
+        }
+        if self.collect {
+            adaptation.collect(console)?;
+        } else {
+            adaptation.run(console)?;
+        }
+        context.point_to_report(&self.out);
+        if console.format != Format::Table {
+            return console.table(&adaptation.table("scores")?);
+        }
+        let mut sections = Vec::new();
+        for (caption, table) in adaptation.summary()? {
+            sections.push(format!("{caption}:\n{}", table.render(Format::Table)));
+        }
+        console.print(&sections.join("\n"))
+    }
+
+    fn plan(&self, context: &Context) -> Result<Adaptation> {
+        let console = context.console;
+        let settings = self.training.settings(self.embeddings.skipgram()?)?;
+        let rules = load_rules(self.training.rules.as_deref())?;
+        let mut adaptation = if let Some(mut study) = self.study(context)? {
+            study.measure.rules = rules.or(study.measure.rules);
+            study.adapt(settings, &self.out, console)?
+        } else {
+            let name = self.name.as_deref();
+            let corpus = self.reading.corpus(context, name, self.dir.as_deref())?;
+            Adaptation::new(corpus, rules, settings, &self.out, console)?
+        };
+        if let Some(path) = &self.training.vectors {
+            adaptation.start_from(path, console)?;
+        }
+        Ok(adaptation)
+    }
+
+    /// The study that was named, unless a stored split has that name.
+    fn study(&self, context: &Context) -> Result<Option<Study>> {
+        let Some(name) = &self.name else {
+            return Ok(None);
+        };
+        let path = context.catalogue_path();
+        let is_stored = path.exists() && Catalogue::read_only(path)?.split_names()?.contains(name);
+        if is_stored || !Study::exists(name) {
+            return Ok(None);
+        }
+        Ok(Some(load_study(name, &self.network, context)?))
+    }
 }
 
 #[derive(Args)]
@@ -231,26 +223,18 @@ pub struct Embed {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    skipgram: Skipgram,
+    embeddings: Embeddings,
     #[command(flatten)]
     reading: Reading,
 }
 
 impl Embed {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        self.skipgram.check().map_err(WrongCall::from)?;
-        let (rules, console) = (load_rules(self.rules.as_deref())?, context.console);
+        let console = context.console;
+        let skipgram = self.embeddings.skipgram()?;
+        let rules = load_rules(self.rules.as_deref())?;
         let texts = self.reading.texts(context, &self.paths)?;
-        console.print(
-            &adapt::embed(
-                texts,
-                rules.as_ref(),
-                &self.skipgram,
-                self.vectors.as_deref(),
-                self.seed,
-                console,
-            )?
-            .render(),
-        )
+        let start = self.vectors.as_deref();
+        console.print(&skipgram.embed(texts, rules.as_ref(), start, self.seed, console)?)
     }
 }

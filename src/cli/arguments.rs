@@ -3,21 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use dair::catalogue::{Catalogue, Entry};
-use dair::distance::Measure;
-use dair::extract::ReadOptions;
-use dair::model::corpus::{Corpus, Text};
-use dair::model::metadata::{Basis, Filter, Metadata, Scheme};
-use dair::model::text::{Encoding, encoding_named};
-use dair::ngram::{Method, Settings};
-use dair::rules::Rules;
-use dair::source::remote::Network;
-use dair::study::Study;
+use dair::{
+    Catalogue, Corpus, Entry, Filter, Measure, Method, ReadOptions, Rules, Scheme, Source, Study,
+    Text,
+};
 use strum::{EnumMessage, VariantArray};
 
+use super::fetch::NetworkArgs;
 use super::{Context, WrongCall};
 
 /// Parses one of the library's choices by name, with its documentation as the help.
@@ -32,15 +27,86 @@ where
         .try_map(|name| name.to_lowercase().parse::<T>())
 }
 
+pub fn encoding(label: &str) -> dair::Result<String> {
+    let options = ReadOptions {
+        encoding: Some(label.to_owned()),
+        ..ReadOptions::default()
+    };
+    options.check().map(|()| label.to_owned())
+}
+
+/// The field and the value of `FIELD=VALUE`.
+pub fn assignment(written: &str) -> Result<(&str, &str), WrongCall> {
+    let hint = || {
+        WrongCall(format!(
+            "`{written}` should be FIELD=VALUE, such as year=1850"
+        ))
+    };
+    written.split_once('=').ok_or_else(hint)
+}
+
+/// What the user says about the texts that are read, added or fetched.
+#[derive(Args)]
+pub struct Describing {
+    /// A spreadsheet with a `file` column and a column for each field
+    #[arg(long, value_name = "TABLE")]
+    metadata: Option<PathBuf>,
+    /// A value for every text
+    #[arg(long, value_name = "FIELD=VALUE")]
+    set: Vec<String>,
+    /// The fields that the folders' names give, such as period/genre; _ passes over a folder
+    #[arg(long, value_name = "FIELDS")]
+    folders: Vec<String>,
+}
+
+impl Describing {
+    pub fn describe(&self, mut source: Source) -> Result<Source> {
+        for written in &self.set {
+            let (field, value) = assignment(written)?;
+            source = source.set(field, value).map_err(WrongCall::from)?;
+        }
+        if let Some(table) = &self.metadata {
+            source = source.metadata(table)?;
+        }
+        if !self.folders.is_empty() {
+            source = source.folders(&self.folders.join("/"));
+        }
+        Ok(source)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.metadata.is_none() && self.set.is_empty() && self.folders.is_empty()
+    }
+}
+
+/// clap leaves a group empty if it has another within it.
+const READING: [&str; 10] = [
+    "raw",
+    "read_as",
+    "encoding",
+    "language",
+    "regularised",
+    "no_stage",
+    "join",
+    "metadata",
+    "set",
+    "folders",
+];
+
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
+#[group(args = READING)]
 pub struct Reading {
     /// Take files as they stand, with any markup and licence
     #[arg(long)]
     raw: bool,
+    /// The files' format, where detection gets it wrong
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(ReadOptions::formats()))]
+    read_as: Option<String>,
     /// The files' encoding, where detection gets it wrong
-    #[arg(long, value_name = "NAME", value_parser = encoding_named)]
-    encoding: Option<&'static Encoding>,
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    encoding: Option<String>,
     /// The texts' language: it chooses the section of the rules, and the passages kept from TEI
     #[arg(long, value_name = "CODE")]
     pub language: Option<String>,
@@ -50,33 +116,50 @@ pub struct Reading {
     /// In TEI, leave out stage directions
     #[arg(long)]
     no_stage: bool,
+    /// Make one text of the page files in each folder
+    #[arg(long)]
+    join: bool,
+    #[command(flatten)]
+    describing: Describing,
 }
 
 impl Reading {
-    pub fn options(&self) -> ReadOptions {
+    fn options(&self) -> ReadOptions {
         ReadOptions {
             raw: self.raw,
-            encoding: self.encoding,
+            encoding: self.encoding.clone(),
             regularised: self.regularised,
             no_stage: self.no_stage,
             language: self.language.clone(),
-            format: None,
+            format: self.read_as.clone(),
         }
     }
 
-    /// The texts in some files, folders and zips.
-    pub fn texts(&self, context: &Context, paths: &[PathBuf]) -> Result<Vec<Text>> {
-        let read = paths
-            .iter()
-            .map(|path| dair::source::files::read_texts(path, &self.options(), context.console));
-        Ok(read
-            .collect::<dair::Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect())
+    /// Whether anything is said but a language.
+    pub fn says_how_to_read(&self) -> bool {
+        let options = ReadOptions {
+            language: None,
+            ..self.options()
+        };
+        options != ReadOptions::default() || self.join || !self.describing.is_empty()
     }
 
-    /// A stored split, or else a split folder.
+    /// Some files, folders and zips, with all that was said of them.
+    pub fn source(&self, paths: &[PathBuf]) -> Result<Source> {
+        let source = self.describing.describe(Source::paths(paths))?;
+        let source = source.options(self.options()).map_err(WrongCall::from)?;
+        Ok(if self.join {
+            source.join_pages()
+        } else {
+            source
+        })
+    }
+
+    pub fn texts(&self, context: &Context, paths: &[PathBuf]) -> Result<Vec<Text>> {
+        Ok(self.source(paths)?.read(context.console)?)
+    }
+
+    /// A split folder, or else a stored split.
     pub fn corpus(
         &self,
         context: &Context,
@@ -84,52 +167,31 @@ impl Reading {
         folder: Option<&Path>,
     ) -> Result<Corpus> {
         if let Some(folder) = folder {
-            return Ok(dair::source::files::read_split(
-                folder,
-                &self.options(),
-                context.console,
-            )?);
+            return Ok(self
+                .source(&[folder.to_owned()])?
+                .read_split(context.console)?);
         }
-        if (ReadOptions {
-            language: None,
-            ..self.options()
-        }) != ReadOptions::default()
-        {
-            return Err(WrongCall(
-                "catalogued texts were read when they were added; give --raw and the like to `dair add`, or use --dir"
-                    .to_owned(),
-            )
-            .into());
+        if self.says_how_to_read() {
+            let hint = "catalogued texts were read when they were added; give --raw and the like \
+                        to `dair add`, or use --dir";
+            bail!(WrongCall(hint.to_owned()));
         }
         self.stored(context, name)
     }
 
     /// The split of this name, or the only one that there is.
     pub fn stored(&self, context: &Context, name: Option<&str>) -> Result<Corpus> {
-        let catalogue = context.open()?;
+        let catalogue = context.read()?;
         let names = catalogue.split_names()?;
         let name = match (name, &names[..]) {
             (Some(name), _) => name,
             (None, [only]) => only,
-            (None, []) => {
-                anyhow::bail!("the catalogue has no split; `dair split` or `dair run` makes one")
-            }
-            (None, _) => anyhow::bail!(WrongCall(format!("say which split: {}", names.join(", ")))),
+            (None, []) => bail!("the catalogue has no split; `dair split` or `dair run` makes one"),
+            (None, _) => bail!(WrongCall(format!("say which split: {}", names.join(", ")))),
         };
-        Ok(self.with_language(catalogue.corpus(&catalogue.split(name)?)?)?)
-    }
-
-    /// Gives --language to the catalogued texts that have none of their own.
-    pub fn with_language(&self, mut corpus: Corpus) -> dair::Result<Corpus> {
-        let texts = corpus
-            .groups
-            .iter_mut()
-            .flat_map(|group| group.parts.iter_mut().flatten());
-        for text in texts.filter(|text| text.metadata.get("language").is_none()) {
-            self.language.iter().try_for_each(|language| {
-                text.metadata
-                    .set("language", language, Basis::Correction, "--language")
-            })?;
+        let mut corpus = catalogue.corpus(&catalogue.split(name)?)?;
+        if let Some(language) = &self.language {
+            corpus.assume_language(language)?;
         }
         Ok(corpus)
     }
@@ -149,34 +211,28 @@ pub struct Measuring {
     weights: Option<Vec<f64>>,
     /// Rule files to apply first, such as `common`; several are separated by commas
     #[arg(long)]
-    pub rules: Option<String>,
+    rules: Option<String>,
 }
 
 impl Measuring {
     /// With rules, only their spelling is measured.
     pub fn measure(&self, allow_overlap: bool) -> Result<Measure> {
-        let settings = Settings::new(self.method, self.order, self.weights.clone())
-            .map_err(WrongCall::from)?;
-        Ok(Measure {
-            settings,
-            rules: load_rules(self.rules.as_deref())?,
-            only_transcribed: true,
-            allow_overlap,
-        })
+        let measure = Measure::new(self.method, self.order, self.weights.clone());
+        let mut measure = measure.map_err(WrongCall::from)?;
+        measure.rules = load_rules(self.rules.as_deref())?;
+        measure.only_transcribed = true;
+        measure.allow_overlap = allow_overlap;
+        Ok(measure)
     }
 }
 
-/// The command line's settings for the network beat the study's own.
-pub fn load_study(name: &str, given: &Network) -> Result<Study> {
+/// The command line's settings for the network and the catalogue beat the study's own.
+pub fn load_study(name: &str, network: &NetworkArgs, context: &Context) -> Result<Study> {
     let mut study = Study::load(name)?;
-    let Network {
-        contact, mirror, ..
-    } = study.network;
-    study.network = Network {
-        contact: given.contact.clone().or(contact),
-        mirror: given.mirror.clone().or(mirror),
-        ..given.clone()
-    };
+    let own = std::mem::replace(&mut study.network, network.clone().into());
+    study.network.contact = study.network.contact.or(own.contact);
+    study.network.mirror = study.network.mirror.or(own.mirror);
+    study.catalogue = context.catalogue.clone();
     Ok(study)
 }
 
@@ -188,7 +244,8 @@ pub fn load_rules(names: Option<&str>) -> Result<Option<Rules>> {
 
 #[derive(Args)]
 pub struct Periods {
-    /// The period scheme: carvalho, centuries, half-centuries, or a file [default: the last study's, or carvalho]
+    /// The period scheme: carvalho, centuries, half-centuries, or a file [default: the last
+    /// study's, or carvalho]
     #[arg(long, value_name = "SCHEME")]
     periods: Option<String>,
     /// The field that dates a text [default: year]
@@ -198,12 +255,10 @@ pub struct Periods {
 
 impl Periods {
     pub fn scheme(&self, catalogue: Option<&Catalogue>) -> Result<Scheme> {
-        let scheme = match &self.periods {
-            Some(name) => Scheme::load(name, Path::new(""))?,
-            None => catalogue
-                .map(Catalogue::scheme)
-                .transpose()?
-                .unwrap_or_default(),
+        let scheme = match (&self.periods, catalogue) {
+            (Some(name), _) => Scheme::load(name, Path::new(""))?,
+            (None, Some(catalogue)) => catalogue.scheme()?,
+            (None, None) => Scheme::default(),
         };
         Ok(match &self.date_by {
             Some(field) => scheme.dated_by(field),
@@ -222,33 +277,14 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// The catalogued texts that pass the filters and, if any are `named`, are among those.
-    pub fn select(&self, catalogue: &Catalogue, named: &[String]) -> Result<(Vec<Entry>, Scheme)> {
-        let (mut entries, scheme) = (catalogue.entries()?, self.periods.scheme(Some(catalogue))?);
-        self.filters
-            .iter()
-            .try_for_each(|filter| Entry::check_field(&entries, filter.field()))?;
-        let ids = named
-            .iter()
-            .map(|name| Ok(Entry::find(&entries, name)?.id))
-            .collect::<Result<std::collections::BTreeSet<_>>>()?;
-        entries.retain(|entry| {
-            (named.is_empty() || ids.contains(&entry.id)) && entry.passes(&self.filters, &scheme)
-        });
-        Ok((entries, scheme))
+    pub fn scheme(&self, catalogue: &Catalogue) -> Result<Scheme> {
+        self.periods.scheme(Some(catalogue))
     }
-}
 
-/// `FIELD=VALUE` pairs as metadata.
-pub fn assignments(pairs: &[String], basis: Basis, evidence: &str) -> Result<Metadata, WrongCall> {
-    let mut metadata = Metadata::default();
-    for pair in pairs {
-        let (field, value) = pair.split_once('=').ok_or_else(|| {
-            WrongCall(format!("`{pair}` should be FIELD=VALUE, such as year=1850"))
-        })?;
-        metadata.set(field, value, basis, evidence)?;
+    /// The catalogued texts that pass the filters and, if any are `named`, are among those.
+    pub fn select(&self, catalogue: &Catalogue, named: &[String]) -> Result<Vec<Entry>> {
+        Ok(catalogue.select(named, &self.filters, &self.scheme(catalogue)?)?)
     }
-    Ok(metadata)
 }
 
 /// Where texts come from, for commands that work with or without a catalogue.

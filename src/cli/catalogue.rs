@@ -1,92 +1,50 @@
-//! `add`, `list`, `show`, `set`, `remove` and `extract`.
+//! `add`, `list`, `show`, `set` and `remove`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use dair::Progress;
-use dair::catalogue::{Catalogue, Entry};
-use dair::extract::Extracted;
-use dair::import::{self, Import};
-use dair::model::metadata::{Basis, FIELDS, Metadata, field_name};
-use dair::model::text::{count_words, counted, thousands};
-use dair::output::{self, Format, Table};
-use dair::screen::Audit;
-use dair::source::files;
-use dair::source::table;
-use serde_json::{Value, json};
+use dair::{Audit, Catalogue, Entry, Error, Format, Metadata, Progress};
+use indicatif::HumanCount;
 
-use super::arguments::{Periods, Reading, Selection, assignments};
+use super::arguments::{Periods, Reading, Selection, assignment};
+use super::console::counted;
 use super::{Context, WrongCall};
-
-/// What the user says about the texts that are added or fetched.
-#[derive(Args)]
-pub struct Describing {
-    /// A spreadsheet with a `file` column and a column for each field
-    #[arg(long, value_name = "TABLE")]
-    metadata: Option<String>,
-    /// A value for every text
-    #[arg(long, value_name = "FIELD=VALUE")]
-    set: Vec<String>,
-    /// The fields that the folders' names give, such as period/genre; _ passes over a folder
-    #[arg(long, value_name = "FIELDS", value_delimiter = '/')]
-    folders: Vec<String>,
-}
-
-impl Describing {
-    pub fn import(&self) -> Result<Import> {
-        Ok(Import {
-            set: assignments(&self.set, Basis::User, "--set")?,
-            table: self
-                .metadata
-                .as_ref()
-                .map(|name| table::Table::load(name, Path::new(""), &[]))
-                .transpose()?,
-            folders: self.folders.iter().map(|field| field_name(field)).collect(),
-            ..Import::default()
-        })
-    }
-}
 
 #[derive(Args)]
 pub struct Add {
-    /// Files, folders and zips
-    #[arg(required = true)]
+    /// Files, folders and zips [default: all that were added before]
     paths: Vec<PathBuf>,
-    #[command(flatten)]
-    describing: Describing,
-    /// Make one text of the page files in each folder
-    #[arg(long)]
-    join: bool,
+    /// Forget the options, tables and values that were given with these paths before
+    #[arg(long, requires = "paths")]
+    afresh: bool,
     #[command(flatten)]
     reading: Reading,
 }
 
 impl Add {
-    pub(super) fn run(mut self, context: &Context) -> Result<()> {
-        self.describing.set.extend(
-            self.reading
-                .language
-                .iter()
-                .map(|language| format!("language={language}")),
-        );
-        let import = Import {
-            options: self.reading.options(),
-            join: self.join,
-            ..self.describing.import()?
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        let console = context.console;
+        let path = context.catalogue_path();
+        if self.paths.is_empty() {
+            if self.reading.says_how_to_read() || self.reading.language.is_some() || !path.exists()
+            {
+                bail!(WrongCall(
+                    "name the files, folders or zips to add".to_owned()
+                ));
+            }
+            let mut catalogue = Catalogue::open(path)?;
+            let changes = catalogue.refresh(console)?;
+            return context.tell_of(&changes, &catalogue);
+        }
+        let source = self.reading.source(&self.paths)?;
+        let mut catalogue = Catalogue::create(path)?;
+        let changes = if self.afresh {
+            catalogue.add_afresh(&source, console)?
+        } else {
+            catalogue.add(&source, console)?
         };
-        let mut catalogue = Catalogue::create(&context.catalogue_path())?;
-        context.imported(
-            &import.run(
-                &mut catalogue,
-                self.paths
-                    .iter()
-                    .flat_map(|path| files::list(path))
-                    .collect(),
-                context.console,
-            )?,
-        );
-        Ok(())
+        context.tell_of(&changes, &catalogue)
     }
 }
 
@@ -98,16 +56,18 @@ pub struct List {
 
 impl List {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (entries, scheme) = self.selection.select(&context.open()?, &[])?;
-        context.console.table(&output::corpus::listing(
-            &entries,
-            &scheme,
-            context.console.format == Format::Table,
-        ))?;
-        context.console.note(&format!(
-            "{}, {} words",
-            counted(entries.len(), "text"),
-            thousands(entries.iter().map(|entry| entry.words).sum())
+        let console = context.console;
+        let catalogue = context.read()?;
+        let entries = self.selection.select(&catalogue, &[])?;
+        let scheme = self.selection.scheme(&catalogue)?;
+        console.table(&match console.format {
+            Format::Table => Entry::overview(&entries, &scheme),
+            _ => Entry::listing(&entries, &scheme),
+        })?;
+        let words = HumanCount(entries.iter().map(|entry| entry.words).sum());
+        console.note(&format!(
+            "{}, {words} words",
+            counted(entries.len(), "text")
         ));
         Ok(())
     }
@@ -127,58 +87,38 @@ pub struct Show {
 
 impl Show {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (mut catalogue, console) = (context.open()?, context.console);
-        let (entries, scheme) = (catalogue.entries()?, self.periods.scheme(Some(&catalogue))?);
-        let entry = Entry::find(&entries, &self.name)?.clone();
-        let body = catalogue.body(&entry)?;
+        let console = context.console;
+        let catalogue = context.read()?;
+        let scheme = self.periods.scheme(Some(&catalogue))?;
+        let entry = catalogue.select(&[self.name], &[], &scheme)?.remove(0);
         if self.text {
-            return console.print(&body);
+            return console.print(&catalogue.text(&entry)?.body);
         }
-        let audit = Audit::of(&mut catalogue, entries, console)?;
-        let at = audit
-            .entries
-            .iter()
-            .position(|audited| audited.id == entry.id)
-            .unwrap_or_default();
-        let fields = output::corpus::fields(&entry, &scheme);
-        let findings = output::corpus::findings(&audit, &scheme, &|other| other.id == entry.id);
-        let passages = output::corpus::passages(&audit.findings[at].foreign, &body);
-        match console.format {
-            Format::Json => {
-                let mut object = described(&entry.metadata);
-                let own = json!({ "id": entry.id, "file": entry.name, "origin": entry.origin, "words": entry.words, "period": entry.field("period", &scheme) });
-                let found =
-                    json!({ "findings": findings.json(), "foreign_passages": passages.json() });
-                object.extend(
-                    [own, found]
-                        .into_iter()
-                        .filter_map(|value| value.as_object().cloned())
-                        .flatten(),
-                );
-                console.print(&format!("{:#}\n", Value::Object(object)))
-            }
-            Format::Csv => console.table(&fields),
-            _ => console.tables(&[fields, findings.without_empty_columns(), passages]),
+        let fields = entry.fields(&scheme);
+        if console.format == Format::Csv {
+            return console.table(&fields);
         }
+        let mut entries = catalogue.entries()?;
+        // A text whose file has gone is not among them.
+        if entries.iter().all(|other| other.id != entry.id) {
+            entries.push(entry.clone());
+        }
+        let audit = Audit::of(&catalogue, entries, console)?;
+        let findings = audit.findings_of(&entry, &scheme)?;
+        let passages = audit.foreign_passages(&entry, &catalogue)?;
+        if console.format != Format::Json {
+            return console.tables(&[fields, findings.without_empty_columns(), passages]);
+        }
+        let mut object = serde_json::Value::Object(entry.metadata.json());
+        object["id"] = entry.id.into();
+        object["file"] = entry.name.as_str().into();
+        object["origin"] = entry.origin.as_str().into();
+        object["words"] = entry.words.into();
+        object["period"] = entry.field("period", &scheme).into();
+        object["findings"] = findings.json();
+        object["foreign_passages"] = passages.json();
+        console.print(&format!("{object:#}\n"))
     }
-}
-
-/// Every known field, null where it is unknown, with the evidence for the others.
-fn described(metadata: &Metadata) -> serde_json::Map<String, Value> {
-    let fields = FIELDS
-        .into_iter()
-        .filter(|field| !["period", "use", "foreign"].contains(field))
-        .chain(metadata.iter().map(|(field, _)| field));
-    let value = |field: &str| match metadata.get(field) {
-        Some(year) if field.ends_with("year") => {
-            year.parse::<i32>().map_or(year.into(), Value::from)
-        }
-        other => other.into(),
-    };
-    fields
-        .map(|field| (field.to_owned(), value(field)))
-        .chain([("evidence".to_owned(), json!(metadata))])
-        .collect()
 }
 
 #[derive(Args)]
@@ -188,7 +128,7 @@ pub struct Set {
     arguments: Vec<String>,
     /// Take the changes from an edited `dair list --format csv`
     #[arg(long, value_name = "TABLE", conflicts_with_all = ["arguments", "revert", "filters"])]
-    from: Option<String>,
+    from: Option<PathBuf>,
     /// Take back a correction, so that the field's earlier value shows again
     #[arg(long, value_name = "FIELD")]
     revert: Vec<String>,
@@ -198,179 +138,83 @@ pub struct Set {
 
 impl Set {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (pairs, named): (Vec<String>, Vec<String>) = self
-            .arguments
-            .into_iter()
-            .partition(|argument| argument.contains('='));
-        let changes = assignments(&pairs, Basis::Correction, "dair set")?;
-        if self.from.is_none()
-            && ((named.is_empty() && self.selection.filters.is_empty())
-                || (pairs.is_empty() && self.revert.is_empty()))
-        {
-            bail!(WrongCall(
-                "name the texts or give --where, and say what to set, as in: dair set 12 year=1843"
-                    .to_owned()
-            ));
-        }
-        let mut catalogue = context.open()?;
-        let (entries, scheme) = self.selection.select(&catalogue, &named)?;
-        let corrections = match self.from {
-            Some(name) => import::corrections(
-                &table::Table::load(&name, Path::new(""), &["id", "name"])?,
-                &entries,
-                &scheme,
-            )
-            .or_else(|faults| {
-                faults.iter().for_each(|fault| context.console.fault(fault));
-                bail!("nothing was changed; mend the table and try again")
-            })?,
-            None if entries.is_empty() => {
-                bail!("no text passes the filters, so nothing was changed")
-            }
-            None => entries
-                .iter()
-                .map(|entry| (entry.id, changes.clone()))
-                .collect(),
+        let changed = match &self.from {
+            Some(table) => self.apply_listing(table, context)?,
+            None => self.apply_arguments(context)?,
         };
-        catalogue.correct(
-            &corrections,
-            &self
-                .revert
-                .iter()
-                .map(|field| field_name(field))
-                .collect::<Vec<_>>(),
-        )?;
         context
             .console
-            .note(&format!("{} changed", counted(corrections.len(), "text")));
+            .note(&format!("{} changed", counted(changed, "text")));
         Ok(())
+    }
+
+    fn apply_listing(&self, table: &PathBuf, context: &Context) -> Result<usize> {
+        let mut catalogue = context.write()?;
+        let scheme = self.selection.scheme(&catalogue)?;
+        match catalogue.correct_from(table, &scheme, context.console) {
+            Err(faults @ (Error::Several(_) | Error::Input { .. })) => {
+                bail!("{faults}\nNothing was changed.")
+            }
+            changed => Ok(changed?),
+        }
+    }
+
+    fn apply_arguments(&self, context: &Context) -> Result<usize> {
+        let (pairs, named): (Vec<String>, Vec<String>) = self
+            .arguments
+            .iter()
+            .cloned()
+            .partition(|argument| argument.contains('='));
+        let names_texts = !named.is_empty() || !self.selection.filters.is_empty();
+        if !names_texts || (pairs.is_empty() && self.revert.is_empty()) {
+            let hint = "name the texts or give --where, and say what to set, as in: dair set 12 \
+                        year=1843";
+            bail!(WrongCall(hint.to_owned()));
+        }
+        let mut values = Metadata::default();
+        for written in &pairs {
+            let (field, value) = assignment(written)?;
+            values.insert(field, value).map_err(WrongCall::from)?;
+        }
+        let mut catalogue = context.write()?;
+        let texts = self.selection.select(&catalogue, &named)?;
+        if texts.is_empty() {
+            bail!("no text passes the filters, so nothing was changed");
+        }
+        catalogue.correct(&texts, &values, &self.revert, context.console)?;
+        Ok(texts.len())
     }
 }
 
 #[derive(Args)]
 pub struct Remove {
     /// Texts by id, name or path
-    #[arg(value_name = "TEXT", required_unless_present = "filters")]
+    #[arg(value_name = "TEXT", required_unless_present_any = ["filters", "gone"])]
     names: Vec<String>,
+    /// The texts whose files have gone
+    #[arg(long, conflicts_with_all = ["names", "filters"])]
+    gone: bool,
     #[command(flatten)]
     selection: Selection,
 }
 
 impl Remove {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let mut catalogue = context.open()?;
-        let ids: Vec<i64> = self
-            .selection
-            .select(&catalogue, &self.names)?
-            .0
-            .iter()
-            .map(|entry| entry.id)
-            .collect();
-        if ids.is_empty() {
+        let console = context.console;
+        let mut catalogue = Catalogue::open(context.catalogue_path())?;
+        let texts = if self.gone {
+            catalogue.gone()?
+        } else {
+            self.selection.select(&catalogue, &self.names)?
+        };
+        if texts.is_empty() && !self.gone {
             bail!("no text passes the filters, so nothing was removed");
         }
-        catalogue.remove(&ids)?;
-        context.console.note(&format!(
+        catalogue.remove(&texts, console)?;
+        console.note(&format!(
             "{} removed; the files themselves are untouched",
-            counted(ids.len(), "text")
+            counted(texts.len(), "text")
         ));
         Ok(())
-    }
-}
-
-#[derive(Args)]
-pub struct Extract {
-    /// The file; also several, a folder or a zip
-    #[arg(required = true, value_name = "FILE")]
-    paths: Vec<PathBuf>,
-    /// Make one text of the page files in each folder
-    #[arg(long)]
-    join: bool,
-    #[command(flatten)]
-    reading: Reading,
-}
-
-impl Extract {
-    pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (console, options) = (context.console, self.reading.options());
-        let mut listed = Vec::new();
-        for file in self.paths.iter().flat_map(|path| files::list(path)) {
-            listed.extend(
-                file.inspect_err(|fault| console.fault(fault))
-                    .ok()
-                    .filter(|file| {
-                        !file.is_table() || self.paths.contains(&file.shown.clone().into())
-                    }),
-            );
-        }
-        let listed = if self.join {
-            files::join_pages(listed)
-        } else {
-            listed
-        };
-        let fields = [
-            "title",
-            "author",
-            "year",
-            "edition_year",
-            "language",
-            "genre",
-        ];
-        let (mut objects, mut table) = (
-            Vec::new(),
-            Table::new(["file"].into_iter().chain(fields).chain(["words", "text"])),
-        );
-        for batch in listed.chunks(4 * rayon::current_num_threads()) {
-            use rayon::prelude::*;
-            for (file, texts) in batch.iter().zip(
-                batch
-                    .par_iter()
-                    .map(|file| file.extract(&options))
-                    .collect::<Vec<_>>(),
-            ) {
-                for Extracted {
-                    text,
-                    metadata,
-                    format,
-                    warnings,
-                    ..
-                } in texts
-                    .inspect_err(|fault| console.fault(fault))
-                    .unwrap_or_default()
-                {
-                    console.notes(
-                        warnings
-                            .iter()
-                            .map(|warning| format!("{}: {warning}", file.shown)),
-                    );
-                    match console.format {
-                        Format::Table => console.print(&text)?,
-                        Format::Json => {
-                            let mut object = Value::Object(described(&metadata));
-                            (object["file"], object["format"], object["words"]) = (
-                                file.shown.as_str().into(),
-                                format.into(),
-                                count_words(&text).into(),
-                            );
-                            (object["warnings"], object["text"]) = (warnings.into(), text.into());
-                            objects.push(object);
-                        }
-                        _ => {
-                            let values = [Some(file.shown.as_str())]
-                                .into_iter()
-                                .chain(fields.map(|field| metadata.get(field)))
-                                .map(Into::into);
-                            table.push(values.chain([count_words(&text).into(), text.into()]));
-                        }
-                    }
-                }
-            }
-        }
-        match objects.len() {
-            0 if table.is_empty() => Ok(()),
-            0 => console.table(&table),
-            1 => console.print(&format!("{:#}\n", objects[0])),
-            _ => console.print(&format!("{:#}\n", Value::from(objects))),
-        }
     }
 }

@@ -5,9 +5,14 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use dair::Progress;
-use dair::output::{Format, Table};
-use indicatif::{ProgressBar, ProgressStyle};
+use dair::{Format, Progress, Table};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+
+/// `1 text`, `1,200 texts`.
+pub fn counted(number: usize, noun: &str) -> String {
+    let plural = if number == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", HumanCount(number as u64))
+}
 
 pub struct Console {
     pub format: Format,
@@ -54,7 +59,9 @@ impl Console {
     }
 
     pub fn notes(&self, notes: impl IntoIterator<Item = String>) {
-        notes.into_iter().for_each(|note| self.note(&note));
+        for note in notes {
+            self.note(&note);
+        }
     }
 
     /// Reports a fault and makes the exit status say so. The work may go on.

@@ -1,9 +1,11 @@
 //! Parses arguments and prints. All the work is the library's.
 
+#[cfg(feature = "adapt")]
 mod adapt;
 mod arguments;
 mod catalogue;
 mod console;
+mod extract;
 mod fetch;
 mod measure;
 mod spelling;
@@ -14,9 +16,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use dair::catalogue::Catalogue;
-use dair::import::Imported;
-use dair::output::Format;
+use dair::{Catalogue, Changes, Format, Progress};
 
 use self::console::Console;
 
@@ -114,13 +114,15 @@ enum Command {
     #[command(
         after_help = "Examples:\n  dair adapt sample-ga\n  dair adapt main --preset paper --seeds 3"
     )]
+    #[cfg(feature = "adapt")]
     Adapt(adapt::Adapt),
     /// Train word embeddings with subwords, and print them as a .vec file
     #[command(after_help = "Example: dair embed texts --rules ga-demutate > irish.vec")]
+    #[cfg(feature = "adapt")]
     Embed(adapt::Embed),
     /// Print a file's running text; as JSON, its metadata too
     #[command(after_help = "Example: dair extract novel.xml --format json")]
-    Extract(catalogue::Extract),
+    Extract(extract::Extract),
     /// Apply rules to a file or to standard input
     #[command(
         alias = "normalize",
@@ -165,13 +167,6 @@ impl Context<'_> {
         self.catalogue.clone().unwrap_or_else(|| "dair.db".into())
     }
 
-    /// A study's catalogue lies with its results, unless --catalogue names another.
-    fn catalogue_in(&self, out: &Path) -> PathBuf {
-        self.catalogue
-            .clone()
-            .unwrap_or_else(|| out.join(self.catalogue_path()))
-    }
-
     fn point_to_report(&self, out: &Path) {
         let report = out.join("report.html");
         self.console.notes([format!(
@@ -180,16 +175,26 @@ impl Context<'_> {
         )]);
     }
 
-    fn imported(&self, imported: &Imported) {
-        imported
-            .faults
-            .iter()
-            .for_each(|fault| self.console.fault(fault));
-        self.console.notes([imported.summary()]);
+    fn tell_of(&self, changes: &Changes, catalogue: &Catalogue) -> Result<()> {
+        for fault in &changes.faults {
+            self.console.fault(fault);
+        }
+        self.console.note(&changes.to_string());
+        Ok(catalogue.check_files(self.console)?)
     }
 
-    fn open(&self) -> Result<Catalogue> {
-        Ok(Catalogue::open(&self.catalogue_path())?)
+    /// The catalogue, for a command that only reads.
+    fn read(&self) -> Result<Catalogue> {
+        self.checked(Catalogue::read_only(self.catalogue_path())?)
+    }
+
+    fn write(&self) -> Result<Catalogue> {
+        self.checked(Catalogue::open(self.catalogue_path())?)
+    }
+
+    fn checked(&self, catalogue: Catalogue) -> Result<Catalogue> {
+        catalogue.check_files(self.console)?;
+        Ok(catalogue)
     }
 }
 
@@ -227,7 +232,9 @@ impl Cli {
             Command::Explain(command) => command.run(context),
             Command::Date(command) => command.run(context),
             Command::Perplexity(command) => command.run(context),
+            #[cfg(feature = "adapt")]
             Command::Adapt(command) => command.run(context),
+            #[cfg(feature = "adapt")]
             Command::Embed(command) => command.run(context),
             Command::Extract(command) => command.run(context),
             Command::Normalise(command) => command.run(context),

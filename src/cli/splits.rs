@@ -3,17 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use clap::Args;
-use dair::Progress;
-use dair::model::text::counted;
-use dair::output::export::{self, Layout};
-use dair::output::{Format, corpus};
-use dair::screen::Audit;
-use dair::source::files::read_texts;
-use dair::split::Design;
+use clap::{Args, ValueEnum};
+use dair::{Audit, Design, Filter, Format, Layout, Progress};
 
-use super::Context;
-use super::arguments::{Periods, Reading, load_rules};
+use super::arguments::{Periods, Reading, Selection, load_rules};
+use super::console::counted;
+use super::{Context, WrongCall};
 
 #[derive(Args)]
 pub struct Screen {
@@ -21,7 +16,7 @@ pub struct Screen {
     #[arg(long)]
     dir: Option<PathBuf>,
     #[command(flatten)]
-    selection: super::arguments::Selection,
+    selection: Selection,
     #[command(flatten)]
     reading: Reading,
 }
@@ -29,30 +24,22 @@ pub struct Screen {
 impl Screen {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let console = context.console;
-        let (audit, scheme) = match &self.dir {
-            Some(folder) => (
-                Audit::of_texts(
-                    &read_texts(folder, &self.reading.options(), console)?,
-                    console,
-                ),
-                self.selection.periods.scheme(None)?,
-            ),
-            None => {
-                let mut catalogue = context.open()?;
-                let ((_, scheme), entries) = (
-                    self.selection.select(&catalogue, &[])?,
-                    catalogue.entries()?,
-                );
-                (Audit::of(&mut catalogue, entries, console)?, scheme)
-            }
+        let (audit, scheme) = if let Some(folder) = &self.dir {
+            let texts = self.reading.texts(context, std::slice::from_ref(folder))?;
+            let scheme = self.selection.periods.scheme(None)?;
+            (Audit::of_texts(&texts, console)?, scheme)
+        } else {
+            let catalogue = context.write()?;
+            // The filters are checked here, but the selected texts are compared with all others.
+            self.selection.select(&catalogue, &[])?;
+            let scheme = self.selection.scheme(&catalogue)?;
+            let entries = catalogue.entries()?;
+            (Audit::of(&catalogue, entries, console)?, scheme)
         };
-        let findings = corpus::findings(&audit, &scheme, &|entry| {
-            entry.passes(&self.selection.filters, &scheme)
-        });
-        console.note(&format!(
-            "{} screened",
-            counted(audit.entries.len(), "text")
-        ));
+        let screened = counted(audit.entries().len(), "text");
+        console.note(&format!("{screened} screened"));
+
+        let findings = audit.findings(&self.selection.filters, &scheme);
         match console.format {
             Format::Table if findings.is_empty() => console.print("Nothing was found.\n"),
             Format::Table => console.print(&findings.sections()),
@@ -62,27 +49,85 @@ impl Screen {
 }
 
 #[derive(Args)]
+struct DesignArgs {
+    /// Use only texts that pass this filter, such as language=pt or year=1800-1900
+    #[arg(long = "where", value_name = "FIELD=VALUE")]
+    filters: Vec<Filter>,
+    /// The fields that make a group [default: language,period]
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',')]
+    by: Vec<String>,
+    /// Training words for each group [default: 1,250,000, or as many as all groups can give]
+    #[arg(long, value_name = "N", value_parser = number_of_words)]
+    train_words: Option<u64>,
+    /// Test words for each group [default: a fifth of the training words]
+    #[arg(long, value_name = "N", value_parser = number_of_words)]
+    test_words: Option<u64>,
+    /// Validation words for each group [default: none]
+    #[arg(long, value_name = "N", value_parser = number_of_words)]
+    valid_words: Option<u64>,
+    /// The same seed and texts give the same split [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Never put an author on both sides
+    #[arg(long)]
+    authors_apart: bool,
+    /// Instead of periods and a budget: N chronological parts of equal numbers of texts, each
+    /// 80/10/10
+    #[arg(long, value_name = "N", conflicts_with_all = BUDGET_ARGS)]
+    parts: Option<usize>,
+    /// Take each text's part from its field `part`, without screening
+    #[arg(long, conflicts_with_all = BUDGET_ARGS, conflicts_with_all = SEARCH_ARGS)]
+    ready_made: bool,
+}
+
+const BUDGET_ARGS: [&str; 3] = ["train_words", "test_words", "valid_words"];
+const SEARCH_ARGS: [&str; 3] = ["parts", "seed", "authors_apart"];
+
+impl From<DesignArgs> for Design {
+    fn from(given: DesignArgs) -> Self {
+        Self {
+            filters: given.filters,
+            by: given.by,
+            train_words: given.train_words,
+            test_words: given.test_words,
+            valid_words: given.valid_words,
+            seed: given.seed,
+            authors_apart: given.authors_apart,
+            parts: given.parts,
+            ready_made: given.ready_made,
+        }
+    }
+}
+
+/// `1250000`, `1,250,000`, `250k` or `1.25M`.
+fn number_of_words(written: &str) -> Result<u64, &'static str> {
+    const HINT: &str = "write a number of words, such as 250000 or 1.25M";
+    let written = written.to_lowercase().replace([',', '_', ' '], "");
+    for (suffix, unit) in [('k', 1e3), ('m', 1e6)] {
+        if let Some(number) = written.strip_suffix(suffix) {
+            let number: f64 = number.parse().map_err(|_| HINT)?;
+            return Ok((number * unit).round() as u64);
+        }
+    }
+    written.parse().map_err(|_| HINT)
+}
+
+#[derive(Args)]
 pub struct Coverage {
     #[command(flatten)]
-    design: Design,
+    design: DesignArgs,
     #[command(flatten)]
     periods: Periods,
 }
 
 impl Coverage {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let mut catalogue = context.open()?;
-        let (entries, scheme) = (catalogue.entries()?, self.periods.scheme(Some(&catalogue))?);
-        let pool = self.design.pool(
-            &Audit::of(&mut catalogue, entries, context.console)?,
-            &scheme,
-        )?;
-        context.console.notes(corpus::left_out_note(&pool.left_out));
-        context.console.table(&corpus::coverage(
-            &pool,
-            &scheme,
-            self.design.budget()?.0.iter().sum(),
-        ))
+        let console = context.console;
+        let catalogue = context.read()?;
+        let entries = catalogue.entries()?;
+        let scheme = self.periods.scheme(Some(&catalogue))?;
+        let audit = Audit::of(&catalogue, entries, console)?;
+        console.table(&Design::from(self.design).coverage(&audit, &scheme, console)?)
     }
 }
 
@@ -91,45 +136,47 @@ pub struct MakeSplit {
     /// The name to store it under
     name: String,
     #[command(flatten)]
-    design: Design,
+    design: DesignArgs,
     #[command(flatten)]
     periods: Periods,
     /// Print the split's texts, or those left out, instead of the sizes of its parts
-    #[arg(long, value_name = "WHAT", value_parser = ["texts", "left-out"])]
-    list: Option<String>,
+    #[arg(long, value_name = "WHAT")]
+    list: Option<Listing>,
     /// Print the stored split instead of making one
     #[arg(long)]
     stored: bool,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Listing {
+    Texts,
+    LeftOut,
+}
+
 impl MakeSplit {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (mut catalogue, console) = (context.open()?, context.console);
-        let (entries, scheme) = (catalogue.entries()?, self.periods.scheme(Some(&catalogue))?);
-        if self.name.trim().is_empty() {
-            bail!(super::WrongCall("a split needs a name".to_owned()));
+        let console = context.console;
+        let name = &self.name;
+        if name.trim().is_empty() {
+            bail!(WrongCall("a split needs a name".to_owned()));
         }
         let split = if self.stored {
-            catalogue.split(&self.name)?
+            context.read()?.split(name)?
         } else {
-            self.design.split(
-                &mut catalogue,
-                &self.name,
-                entries.clone(),
-                &scheme,
-                console,
-            )?
+            let mut catalogue = context.write()?;
+            let scheme = self.periods.scheme(Some(&catalogue))?;
+            Design::from(self.design).split(&mut catalogue, name, &scheme, console)?
         };
-        console.table(&match self.list.as_deref() {
-            None => corpus::parts(&split, &entries)?,
-            Some("texts") => corpus::members(&split, &entries)?,
-            Some(_) => corpus::left_out(&split.left_out),
+
+        console.table(&match self.list {
+            None => split.parts(),
+            Some(Listing::Texts) => split.texts(),
+            Some(Listing::LeftOut) => split.left_out(),
         })?;
-        console.notes(corpus::notes(&split, &entries)?);
-        if !split.left_out.is_empty() && self.list.is_none() {
+        console.notes(split.notes());
+        if self.list.is_none() && !split.left_out().is_empty() {
             console.note(&format!(
-                "to see what was left out and why: dair split {} --stored --list left-out",
-                self.name
+                "to see what was left out and why: dair split {name} --stored --list left-out"
             ));
         }
         Ok(())
@@ -156,19 +203,18 @@ pub struct Export {
 
 impl Export {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (rules, catalogue) = (load_rules(self.rules.as_deref())?, context.open()?);
-        let corpus = export::prepare(
-            catalogue.corpus(&catalogue.split(&self.name)?)?,
-            rules.as_ref(),
-            self.sentences,
-            context.console,
-        )?;
-        export::write(&corpus, &self.to, self.layout)?;
-        context.console.note(&format!(
-            "exported {} to {}",
-            counted(corpus.texts().count(), "text"),
-            self.to.display()
-        ));
+        let console = context.console;
+        let rules = load_rules(self.rules.as_deref())?;
+        let catalogue = context.read()?;
+        let mut corpus = catalogue.corpus(&catalogue.split(&self.name)?)?;
+        if self.sentences {
+            corpus = corpus.in_sentences(rules.as_ref(), console)?;
+        } else if let Some(rules) = rules {
+            corpus = rules.apply_to(&corpus, console)?;
+        }
+        corpus.export(&self.to, self.layout, console)?;
+        let texts = counted(corpus.texts().count(), "text");
+        console.note(&format!("exported {texts} to {}", self.to.display()));
         Ok(())
     }
 }

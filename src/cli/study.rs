@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use dair::Progress;
-use dair::output::{self, Format, Table, distances};
-use dair::source::remote::Network;
-use dair::study::{Lock, Results, Study, TEMPLATE};
+use dair::{Cell, Format, Progress, Results, Study, Table};
 
 use super::Context;
 use super::arguments::load_study;
+use super::fetch::NetworkArgs;
 
 #[derive(Args)]
 pub struct Run {
@@ -27,76 +25,53 @@ pub struct Run {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     repeats: Option<u64>,
     #[command(flatten)]
-    network: Network,
+    network: NetworkArgs,
 }
 
 impl Run {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (mut study, out) = (
-            load_study(&self.study, &self.network)?,
-            self.out.clone().unwrap_or_default(),
-        );
+        let mut study = load_study(&self.study, &self.network, context)?;
         study.repeats = self.repeats.unwrap_or(study.repeats);
-        let catalogue = context.catalogue_in(&out);
-        let mut results = vec![(
-            study.name.clone(),
-            self.run_in(&out, &study, [&catalogue, &catalogue], context)?,
-        )];
-        if let Some(mut beside) = study.beside.take() {
-            // It may read the same files differently, so it has a catalogue of its own.
-            let out = out.join(&beside.name);
-            beside.network = Network {
-                refresh: false,
-                ..study.network
-            };
-            results.push((
-                beside.name.clone(),
-                self.run_in(&out, &beside, [&out.join("dair.db"), &catalogue], context)?,
-            ));
+        study.locked = self.locked;
+        let out = self.out.unwrap_or_default();
+        let results = study.run(&out, context.console)?;
+
+        let mut tables = vec![(study.name(), tell_of(&study, &results, &out, context)?)];
+        if let (Some(beside), Some(results)) = (&study.beside, results.beside()) {
+            let out = out.join(beside.name());
+            tables.push((beside.name(), tell_of(beside, results, &out, context)?));
         }
         match context.console.format {
             Format::Table => Ok(()),
-            _ => context.console.table(&Table::stacked(
-                "study",
-                results.iter().map(|(name, results)| {
-                    (name.as_str(), distances::by_spelling(&results.measured))
-                }),
-            )),
+            _ => context.console.table(&Table::stacked("study", tables)),
         }
     }
+}
 
-    fn run_in(
-        &self,
-        out: &Path,
-        study: &Study,
-        [catalogue, downloads]: [&Path; 2],
-        context: &Context,
-    ) -> Result<Results> {
-        let console = context.console;
-        let lock = self
-            .locked
-            .then(|| Lock::read(&out.join(Lock::FILE)))
-            .transpose()?;
-        let results = study.run_with(catalogue, downloads, lock.as_ref(), console)?;
-        output::write("run", &output::study::files(study, &results)?, out)?;
-        console.notes(output::corpus::notes(&results.split, &results.entries)?);
-        console.notes(distances::notes(&results.measured.spellings[0].matrix));
-        context.point_to_report(out);
-        if console.format == Format::Table {
-            console.print(&format!(
-                "{}\n\n",
-                format!("{}\n{}", study.title, study.note).trim()
-            ))?;
-            for spelling in &results.measured.spellings {
-                let matrix = distances::matrix(&spelling.matrix).render(Format::Table);
-                console.print(&format!(
-                    "In {} spelling ({}):\n{matrix}\n",
-                    spelling.name, study.measure.settings
-                ))?;
-            }
+/// Prints what a reader wants at once, and returns the distances for a program.
+fn tell_of(study: &Study, results: &Results, out: &Path, context: &Context) -> Result<Table> {
+    let console = context.console;
+    let distances = results.distances();
+    console.notes(results.split().notes());
+    console.notes(distances.notes());
+    context.point_to_report(out);
+    if console.format == Format::Table {
+        // As cells, they are shown without any control characters.
+        for line in study.title.lines().chain(study.note.lines()) {
+            console.print(&format!("{}\n", Cell::from(line)))?;
         }
-        Ok(results)
+        console.print("\n")?;
+        for spelling in distances.spellings() {
+            let matrix = results
+                .table(&format!("matrix-{spelling}"))?
+                .render(Format::Table);
+            console.print(&format!(
+                "In {spelling} spelling ({}):\n{matrix}\n",
+                study.measure
+            ))?;
+        }
     }
+    Ok(distances.table("spellings")?)
 }
 
 #[derive(Args)]
@@ -109,11 +84,11 @@ pub struct Init {
 impl Init {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let name = self.file.display();
-        let written = std::fs::File::create_new(&self.file)
-            .and_then(|mut file| file.write_all(TEMPLATE.as_bytes()));
-        written.map_err(|error| {
-            anyhow!("{name}: {error}; give another name, as in `dair init other.toml`")
-        })?;
+        std::fs::File::create_new(&self.file)
+            .and_then(|mut file| file.write_all(Study::TEMPLATE.as_bytes()))
+            .map_err(|error| {
+                anyhow!("{name}: {error}; give another name, as in `dair init other.toml`")
+            })?;
         context.console.note(&format!(
             "wrote {name}; say in it where your texts are, then: dair run {name}"
         ));

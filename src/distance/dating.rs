@@ -1,47 +1,106 @@
 //! Which group an undated text is most like.
 
+use super::Measure;
 use crate::error::refuse;
-use crate::model::corpus::{Corpus, Part, Text};
-use crate::ngram::{self, Settings};
+use crate::model::corpus::{ByPart, Corpus, Group, Label, Part, Text};
+use crate::ngram;
+use crate::split::Overlap;
 use crate::{Progress, Result};
 
-/// For each text, the groups with its perplexity under their models, best first.
-pub fn rank_groups(
-    corpus: &Corpus,
-    texts: &[Text],
-    settings: &Settings,
-    progress: &dyn Progress,
-) -> Result<Vec<Vec<(usize, f64)>>> {
-    // Each text is a test set of its own, since `reference` joins the texts of a set.
-    let tests: Vec<Vec<&str>> = texts.iter().map(|text| vec![text.body.as_str()]).collect();
-    let scores = ngram::score(&corpus.bodies(Part::Train), &tests, settings, progress);
-    if let Some((group, _)) = corpus
-        .groups
-        .iter()
-        .zip(&scores)
-        .find(|(_, scores)| scores.trained_on == 0)
-    {
-        refuse!(
-            TooLittleText,
-            "the group {} has no training text; give it some, or take it out",
-            group.label.name
-        );
-    }
-    let rank = |(at, text): (usize, &Text)| {
-        let mut ranking: Vec<(usize, f64)> = scores
-            .iter()
-            .map(|model| model.tests[at][0].perplexity())
-            .enumerate()
-            .collect();
-        if ranking.iter().any(|(_, perplexity)| perplexity.is_nan()) {
-            refuse!(
-                TooLittleText,
-                "{}: the text is too short to measure",
-                text.name
-            );
+/// The groups by how well their models predict one text, best first.
+pub(crate) struct Ranking {
+    pub text: String,
+    pub fits: Vec<Fit>,
+}
+
+/// A text's perplexity under one group's model.
+pub(crate) struct Fit {
+    pub group: String,
+    pub perplexity: f64,
+}
+
+impl Measure {
+    /// A ranking for each text, by the models of the corpus's training texts.
+    pub(crate) fn rank_groups(
+        &self,
+        corpus: Corpus,
+        texts: Vec<Text>,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Ranking>> {
+        if corpus.groups.is_empty() {
+            refuse!(TooLittleText, "there are no groups to rank");
         }
-        ranking.sort_by(|a, b| a.1.total_cmp(&b.1));
-        Ok(ranking)
-    };
-    texts.iter().enumerate().map(rank).collect()
+        let mut corpus = with_only_test_set(corpus, texts);
+        let overlap = Overlap::of(&corpus, progress)?;
+        if !overlap.excessive().is_empty() {
+            progress.note(&format!(
+                "a model that has seen a text ranks first whatever its date:{}",
+                overlap.describe(&corpus)
+            ));
+        }
+        if let Some(transcribed) = self.transcribe(&corpus, progress)? {
+            corpus = transcribed;
+        }
+        let undated = corpus.groups.pop().expect("the texts are the last group");
+        self.rank(&corpus, undated.part(Part::Test), progress)
+    }
+
+    fn rank(
+        &self,
+        corpus: &Corpus,
+        texts: &[Text],
+        progress: &dyn Progress,
+    ) -> Result<Vec<Ranking>> {
+        // Each text is a test set of its own, since `reference` joins the texts of a set.
+        let tests: Vec<Vec<&str>> = texts.iter().map(|text| vec![text.body.as_str()]).collect();
+        let train = corpus.bodies(Part::Train);
+        let models = ngram::score(&train, &tests, &self.settings, progress)?;
+        for (group, model) in corpus.groups.iter().zip(&models) {
+            if model.trained_on == 0 {
+                refuse!(
+                    TooLittleText,
+                    "the group {} has no training text; give it some, or take it out",
+                    group.label.name
+                );
+            }
+        }
+        let mut rankings = Vec::new();
+        for (at, text) in texts.iter().enumerate() {
+            let mut fits = Vec::new();
+            for (group, model) in corpus.groups.iter().zip(&models) {
+                let score = model.tests[at][0];
+                if score.symbols == 0 {
+                    refuse!(
+                        TooLittleText,
+                        "{}: the text is too short to measure",
+                        text.name
+                    );
+                }
+                fits.push(Fit {
+                    group: group.label.name.clone(),
+                    perplexity: score.perplexity(),
+                });
+            }
+            fits.sort_by(|a, b| a.perplexity.total_cmp(&b.perplexity));
+            let text = text.name.clone();
+            rankings.push(Ranking { text, fits });
+        }
+        Ok(rankings)
+    }
+}
+
+/// The corpus's training texts, and a last group whose test set is `texts`.
+fn with_only_test_set(mut corpus: Corpus, texts: Vec<Text>) -> Corpus {
+    for group in &mut corpus.groups {
+        group.parts.valid.clear();
+        group.parts.test.clear();
+    }
+    corpus.groups.push(Group {
+        label: Label::named("undated"),
+        parts: ByPart {
+            test: texts,
+            ..ByPart::default()
+        },
+    });
+    corpus
 }

@@ -1,161 +1,164 @@
-//! Measures a split in each spelling, under as many seeds as are asked for.
+//! How texts are measured, and the distances of a split under as many seeds as are asked for.
 
-use serde::{Deserialize, Serialize};
-
-use crate::distance::{self, Explanation, Matrix};
+use super::{Distances, Matrix, Spelling};
+use crate::catalogue::{Catalogue, Split};
 use crate::error::refuse;
 use crate::model::corpus::Corpus;
-use crate::ngram::Settings;
+use crate::ngram::{Method, Settings};
 use crate::rules::Rules;
-use crate::split::Overlap;
+use crate::split::{Design, Overlap};
 use crate::{Progress, Result};
 
-/// The most splits that a measurement is repeated on.
-pub const MAX_REPEATS: u64 = 1000;
+/// The most splits that a measurement is repeated on. Set by judgement, to catch a slip of the
+/// keys before it runs for days.
+const MAX_REPEATS: u64 = 1000;
 
-/// How a split is measured.
+/// How texts are measured. The default is the papers' method, in the original spelling.
+///
+/// It is displayed as its method and order: `interpolated, character 7-grams`.
 #[derive(Clone, Debug, Default)]
 pub struct Measure {
-    /// The method.
-    pub settings: Settings,
+    pub(crate) settings: Settings,
     /// The rules of the transcribed spelling, if there is to be one.
     pub rules: Option<Rules>,
+    /// The language whose rules apply to texts that state none. Without it, it is guessed.
+    pub language: Option<String>,
     /// Whether the original spelling is passed over when there are rules.
     pub only_transcribed: bool,
     /// Whether test text may stand in training text.
     pub allow_overlap: bool,
 }
 
-/// The distances in one spelling.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Spelling {
-    /// `original` or `transcribed`.
-    pub name: String,
-    /// The distances.
-    pub matrix: Matrix,
-}
-
-/// What was measured.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Measured {
-    /// How much test text stands in training text, in the first split.
-    pub overlap: Overlap,
-    /// The original spelling, then the transcribed one, as far as they were asked for.
-    pub spellings: Vec<Spelling>,
-}
-
 impl Measure {
-    /// Measures a corpus. Too much overlap is an error, or if it is allowed, a note.
-    pub fn run(&self, corpus: &Corpus, progress: &dyn Progress) -> Result<Measured> {
-        corpus.check_measurable()?;
-        let overlap = Overlap::of(corpus, progress)?;
-        overlap
-            .permit(corpus, self.allow_overlap)?
-            .iter()
-            .for_each(|warning| progress.note(warning));
-        let measure = |name: &str, corpus: &Corpus| {
-            Matrix::measure(corpus, &self.settings, progress).map(|matrix| Spelling {
-                name: name.to_owned(),
-                matrix,
-            })
-        };
-        let original = (self.rules.is_none() || !self.only_transcribed)
-            .then(|| measure("original", corpus))
-            .transpose()?;
-        let transcribed = self
-            .rules
-            .as_ref()
-            .map(|rules| measure("transcribed", &rules.apply_to(corpus, progress)?))
-            .transpose()?;
-        Ok(Measured {
-            overlap,
-            spellings: original.into_iter().chain(transcribed).collect(),
+    /// A method with its order and weights, lowest order first.
+    ///
+    /// The order is by default the number of weights, or 7. By default the two highest orders
+    /// weigh 3 and 2 and the others 1, which at order 7 gives the papers' weights.
+    pub fn new(method: Method, order: Option<usize>, weights: Option<Vec<f64>>) -> Result<Self> {
+        Ok(Self {
+            settings: Settings::new(method, order, weights)?,
+            ..Self::default()
         })
     }
 
-    /// Adds to `measured` the splits that `again` makes, until there are `repeats` in all.
+    /// How counts become probabilities.
+    pub fn method(&self) -> Method {
+        self.settings.method()
+    }
+
+    /// The n of the n-grams.
+    pub fn order(&self) -> usize {
+        self.settings.order()
+    }
+
+    /// The weight of each order, lowest first. Kneser-Ney has none.
+    pub fn weights(&self) -> &[f64] {
+        self.settings.weights()
+    }
+
+    /// Scores every group's test texts under every group's model.
+    /// Too much overlap between them is an error or, if it is allowed, a note.
+    pub fn distances(&self, corpus: &Corpus, progress: &dyn Progress) -> Result<Distances> {
+        corpus.check_measurable()?;
+        let overlap = Overlap::of(corpus, progress)?;
+        if let Some(warning) = overlap.permit(corpus, self.allow_overlap)? {
+            progress.note(&warning);
+        }
+        let measure =
+            |corpus: &Corpus, spelling| Matrix::measure(corpus, spelling, &self.settings, progress);
+        let mut matrices = Vec::new();
+        if self.rules.is_none() || !self.only_transcribed {
+            matrices.push(measure(corpus, Spelling::Original)?);
+        }
+        if let Some(transcribed) = self.transcribe(corpus, progress)? {
+            matrices.push(measure(&transcribed, Spelling::Transcribed)?);
+        }
+        Ok(Distances {
+            overlap,
+            matrices,
+            explained: Vec::new(),
+        })
+    }
+
+    /// Makes the `distances` of a stored split into means over `repeats` splits in all, by
+    /// splitting its texts again under the next seeds. Nothing is stored of those splits.
     pub fn repeat(
         &self,
-        measured: &mut Measured,
+        distances: &mut Distances,
         repeats: u64,
-        mut again: impl FnMut(u64) -> Result<Corpus>,
+        catalogue: &Catalogue,
+        split: &Split,
         progress: &dyn Progress,
     ) -> Result<()> {
         if !(1..=MAX_REPEATS).contains(&repeats) {
             refuse!(
-                TooLittleText,
+                Setting,
                 "the number of repeats must be from 1 to {MAX_REPEATS}"
             );
         }
-        for repeat in 1..repeats {
-            let more = self.run(&again(repeat)?, progress)?.spellings;
-            measured
-                .spellings
-                .iter_mut()
-                .zip(more)
-                .try_for_each(|(spelling, more)| spelling.matrix.add_repeat(more.matrix))?;
+        let progress = &WithoutNotes(progress);
+        for repeat in distances.repeats() as u64..repeats {
+            let mut corpus = Design::again(catalogue, split, repeat, progress)?;
+            if let Some(language) = &self.language {
+                corpus.assume_language(language)?;
+            }
+            distances.add_split(self.distances(&corpus, progress)?)?;
         }
         Ok(())
     }
-}
 
-impl Measured {
-    /// The share of a pair's excess distance that transcription takes away, where both
-    /// spellings were measured and there is an excess to share.
-    pub fn removed_by_transcription(&self, a: usize, b: usize) -> Option<f64> {
-        let [original, transcribed] = &self.spellings[..] else {
-            return None;
-        };
-        let [original, transcribed] =
-            [original, transcribed].map(|spelling| spelling.matrix.excess(a, b).value);
-        (original > 0.0).then(|| 1.0 - transcribed / original)
+    /// All that its results depend on, beside the texts.
+    pub(crate) fn cache_key(&self) -> String {
+        let Self {
+            settings,
+            rules,
+            language,
+            only_transcribed,
+            allow_overlap,
+        } = self;
+        let rules = rules.as_ref().map(Rules::fingerprint);
+        format!("{settings:?} {rules:?} {language:?} {only_transcribed} {allow_overlap}")
     }
 
-    /// The pairs most worth explaining: each series' first and last period and its widest
-    /// step between neighbours, and the last period that two series share.
-    fn notable_pairs(&self) -> Vec<[usize; 2]> {
-        const MOST: usize = 4;
-        let matrix = &self.spellings[0].matrix;
-        let series = matrix.series();
-        let excess = |&[a, b]: &[usize; 2]| matrix.excess(a, b).value;
-        let across = matrix.same_period_pairs().pop();
-        let ends = series
-            .iter()
-            .filter_map(|groups| Some([*groups.first()?, *groups.last()?]));
-        let steps = series.iter().filter_map(|groups| {
-            groups
-                .array_windows()
-                .copied()
-                .max_by(|a, b| excess(a).total_cmp(&excess(b)))
-        });
-        let mut pairs = Vec::new();
-        for pair in across
-            .into_iter()
-            .chain(ends)
-            .chain(steps)
-            .chain((matrix.labels.len() == 2).then_some([0, 1]))
-        {
-            if pair[0] != pair[1] && !pairs.contains(&pair) && pairs.len() < MOST {
-                pairs.push(pair);
-            }
-        }
-        pairs
-    }
-
-    pub(crate) fn explain(
+    /// The corpus in the rules' spelling, if there are rules.
+    pub(super) fn transcribe(
         &self,
         corpus: &Corpus,
         progress: &dyn Progress,
-    ) -> Result<Vec<([usize; 2], [Explanation; 2])>> {
-        let settings = &self.spellings[0].matrix.settings;
-        self.notable_pairs()
-            .into_iter()
-            .map(|pair| {
-                Ok((
-                    pair,
-                    distance::explain(corpus, pair, settings, 10, progress)?,
-                ))
-            })
-            .collect()
+    ) -> Result<Option<Corpus>> {
+        let Some(rules) = &self.rules else {
+            return Ok(None);
+        };
+        if let Some(language) = &self.language
+            && corpus.texts().any(|text| text.language().is_none())
+        {
+            let mut labelled = corpus.clone();
+            labelled.assume_language(language)?;
+            return Ok(Some(rules.apply_to(&labelled, progress)?));
+        }
+        Ok(Some(rules.apply_to(corpus, progress)?))
+    }
+}
+
+impl std::fmt::Display for Measure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.settings.fmt(f)
+    }
+}
+
+/// For later splits, whose notes would only repeat the first's.
+struct WithoutNotes<'a>(&'a dyn Progress);
+
+impl Progress for WithoutNotes<'_> {
+    fn begin(&self, stage: &str, steps: u64) {
+        self.0.begin(stage, steps);
+    }
+
+    fn advance(&self, steps: u64) {
+        self.0.advance(steps);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled()
     }
 }

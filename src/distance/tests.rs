@@ -1,95 +1,240 @@
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use strum::VariantArray;
 
 use super::*;
-use crate::model::corpus::{Group, Text};
-use crate::split::Overlap;
+use crate::model::corpus::{Corpus, Part, Text};
+use crate::ngram::{Method, ModelScores, Score, Settings};
+use crate::rules::Rules;
+use crate::{Error, Progress};
 
+/// Groups `g0`, `g1` and so on, each of one training text and some test texts.
 fn corpus(groups: &[(&str, &[&str])]) -> Corpus {
-    let text = |(at, body): (usize, &&str)| Text {
-        name: format!("text{at}"),
-        body: body.to_string(),
-        ..Text::default()
-    };
-    let group = |(at, (train, tests)): (usize, &(&str, &[&str]))| Group {
-        label: Label::named(&format!("g{at}")),
-        parts: crate::model::corpus::ByPart {
-            train: vec![text((9, train))],
-            valid: Vec::new(),
-            test: tests.iter().enumerate().map(text).collect(),
-        },
-    };
-    Corpus {
-        groups: groups.iter().enumerate().map(group).collect(),
+    let mut corpus = Corpus::default();
+    for (number, (train, tests)) in groups.iter().enumerate() {
+        let group = format!("g{number}");
+        corpus.add(&group, Part::Train, Text::new("text9", *train));
+        for (at, test) in tests.iter().enumerate() {
+            corpus.add(&group, Part::Test, Text::new(format!("text{at}"), *test));
+        }
     }
+    corpus
+}
+
+fn portuguese() -> Corpus {
+    corpus(&[
+        (
+            "Elle não vinha com ella, e o filho della não tinha uma pharmacia em que elle estava",
+            &["não vinha o filho", "elle tinha uma pharmacia"],
+        ),
+        (
+            "Ele não estava com ela, mas ele é o filho que ele não tinha em uma farmácia",
+            &["ele é uma ilha", "o ñandu não vinha à farmácia"],
+        ),
+    ])
+}
+
+fn with_common_rules(mut measure: Measure) -> Measure {
+    measure.rules = Some(Rules::load("common", Path::new("")).unwrap());
+    measure.language = Some("pt".to_owned());
+    measure
 }
 
 #[test]
-fn pld_is_the_mean_of_both_directions() {
-    let matrix = Matrix::measure(
-        &corpus(&[("abab", &["ab"]), ("acac ab", &["ac", "ca", "a"])]),
-        &Settings::default(),
-        &(),
-    )
-    .unwrap();
-    let pld = matrix.pld(0, 1);
-    assert_eq!(
-        pld.value,
-        (matrix.score(0, 1).perplexity() + matrix.score(1, 0).perplexity()) / 2.0
-    );
-    assert!(
-        (matrix.excess(0, 1).value
-            - (pld.value - (matrix.pld(0, 0).value + matrix.pld(1, 1).value) / 2.0))
-            .abs()
-            < 1e-12
-    );
-    assert!(pld.interval.is_none() && matrix.pld(1, 1).interval.is_some());
+fn pld_is_the_mean_of_both_directions() -> crate::Result<()> {
+    let corpus = corpus(&[("abab", &["ab"]), ("acac ab", &["ac", "ca", "a"])]);
+    let distances = Measure::default().distances(&corpus, &())?;
+    let pld = distances.pld("g0", "g1")?;
+    let forward = distances.perplexity("g0", "g1")?.value;
+    let backward = distances.perplexity("g1", "g0")?.value;
+    assert_eq!(pld.value, (forward + backward) / 2.0);
+
+    let floor = (distances.pld("g0", "g0")?.value + distances.pld("g1", "g1")?.value) / 2.0;
+    assert!((distances.excess("g0", "g1")?.value - (pld.value - floor)).abs() < 1e-12);
+    assert_eq!((pld.low, pld.high), (None, None));
+    let own = distances.pld("g1", "g1")?;
+    assert!(own.low.unwrap() < own.value && own.value < own.high.unwrap());
+    Ok(())
 }
 
 #[test]
-fn overlap_counts_eight_word_sequences_and_names_the_files() {
+fn distances_are_looked_up_by_name() -> crate::Result<()> {
+    let mut measure = with_common_rules(Measure::default());
+    let both = measure.distances(&portuguese(), &())?;
+    assert_eq!(both.groups(), ["g0", "g1"]);
+    assert_eq!(both.spellings(), ["original", "transcribed"]);
+    let pld = |distances: &Distances| distances.pld("g0", "G1").unwrap();
+    assert_eq!(pld(&both), pld(&both.in_spelling("original")?));
+
+    measure.only_transcribed = true;
+    let transcribed = measure.distances(&portuguese(), &())?;
+    assert_eq!(pld(&transcribed), pld(&both.in_spelling("transcribed")?));
+    assert_ne!(pld(&transcribed), pld(&both));
+
+    let unknown = both.pld("g0", "g2").unwrap_err();
+    assert!(matches!(&unknown, Error::NotFound(message) if message.contains("g0, g1")));
+    let missing = transcribed.in_spelling("original");
+    assert!(matches!(missing, Err(Error::NotFound(_))));
+    Ok(())
+}
+
+#[test]
+fn a_model_gives_the_values_worked_by_hand() -> crate::Result<()> {
+    let model = Model::train(&[Text::new("a", "abab")], &Measure::default(), &())?;
+    assert_eq!(model.trained_on(), 5);
+    assert!((model.perplexity("ab")? - 2.109885).abs() < 1e-6);
+    assert!((model.perplexity("ac")? - 7.570759).abs() < 1e-6);
+    assert_eq!(model.perplexity("a字")?, model.perplexity("ac")?);
+
+    assert!(matches!(
+        model.perplexity("12"),
+        Err(Error::TooLittleText(_))
+    ));
+    let untrained = Model::train(&[], &Measure::default(), &());
+    assert!(matches!(untrained, Err(Error::TooLittleText(_))));
+    Ok(())
+}
+
+#[test]
+fn a_model_gives_the_perplexities_of_the_matrix() -> crate::Result<()> {
+    let corpus = portuguese();
+    for &method in Method::VARIANTS {
+        let original = Measure::new(method, None, None)?;
+        let mut transcribed = with_common_rules(original.clone());
+        transcribed.only_transcribed = true;
+        for measure in [original, transcribed] {
+            let distances = measure.distances(&corpus, &())?;
+            let model = Model::train(corpus.part("g0", Part::Train)?, &measure, &())?;
+            for test in corpus.groups() {
+                assert_eq!(
+                    model.perplexity_of(corpus.part(test, Part::Test)?, &())?,
+                    distances.perplexity("g0", test)?.value,
+                    "{measure}"
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_model_transcribes_a_short_text_in_the_language_of_its_training() -> crate::Result<()> {
+    let corpus = portuguese();
+    let texts = corpus.part("g1", Part::Train)?;
+    let mut measure = with_common_rules(Measure::default());
+    let told = Model::train(texts, &measure, &())?;
+    measure.language = None;
+    let guessed = Model::train(texts, &measure, &())?;
+    assert_eq!(guessed.perplexity("filho")?, told.perplexity("filyo")?);
+    Ok(())
+}
+
+#[test]
+fn overlap_counts_eight_word_sequences_and_names_the_files() -> crate::Result<()> {
     let corpus = corpus(&[
         ("a b c d e f g h i", &["A, b c d\ne f g h x y z"]),
         ("k l m", &["a b c d e f g"]),
     ]);
-    let overlap = Overlap::of(&corpus, &()).unwrap();
-    assert_eq!(overlap.shares, [[0.25, 0.0], [0.0, 0.0]]);
-    let refusal = overlap.check(&corpus).unwrap_err().to_string();
+    let mut measure = Measure::default();
+    let refusal = measure.distances(&corpus, &()).unwrap_err().to_string();
     assert!(
-        refusal.contains("25.0% of text0\n         is in text9")
-            && refusal.contains("--allow-overlap"),
+        refusal.contains("25.0% of text0\n         is in text9"),
         "{refusal}"
     );
+    assert!(refusal.contains("--allow-overlap"), "{refusal}");
+
+    measure.allow_overlap = true;
+    let distances = measure.distances(&corpus, &())?;
+    assert_eq!(distances.overlap.shares, [[0.25, 0.0], [0.0, 0.0]]);
+    assert_eq!(distances.overlap("g0", "g0")?, 0.25);
+    Ok(())
 }
 
 #[test]
 fn what_cannot_be_measured_is_named() {
-    let refusal = |groups, method| {
-        Matrix::measure(
-            &corpus(groups),
-            &Settings::new(method, None, None).unwrap(),
-            &(),
-        )
-        .unwrap_err()
-        .to_string()
+    let refusal = |tests: &[&str], method| {
+        let measure = Measure::new(method, None, None).unwrap();
+        match measure.distances(&corpus(&[("abc", tests)]), &()) {
+            Err(Error::TooLittleText(message)) => message,
+            other => panic!("{other:?}"),
+        }
     };
-    assert!(
-        refusal(&[("abc", &[])], ngram::Method::Interpolated).contains("g0 has no texts in test")
-    );
-    assert!(
-        refusal(&[("abc", &["12"])], ngram::Method::Interpolated).starts_with("text0: no letters")
-    );
-    assert!(
-        refusal(&[("abc", &["ab"])], ngram::Method::Reference).contains("shorter than one 7-gram")
-    );
+    assert!(refusal(&[], Method::Interpolated).contains("g0 has no texts in test"));
+    assert!(refusal(&["12"], Method::Interpolated).starts_with("text0: no letters"));
+    assert!(refusal(&["ab"], Method::Reference).contains("shorter than one 7-gram"));
 }
 
-/// Texts are drawn from a population whose mean surprisal is known. Lengths vary tenfold
-/// either way, and difficulty is skewed, as they are in real test sets.
+/// Cancels once it has been asked `allowed` times.
+struct CancelAfter {
+    allowed: usize,
+    asked: AtomicUsize,
+}
+
+impl Progress for CancelAfter {
+    fn is_cancelled(&self) -> bool {
+        self.asked.fetch_add(1, Ordering::Relaxed) >= self.allowed
+    }
+}
+
+#[test]
+fn explaining_can_be_cancelled_to_the_last() {
+    let explain = |allowed| {
+        let asked = AtomicUsize::new(0);
+        let progress = CancelAfter { allowed, asked };
+        let result = Measure::default().explain(portuguese(), "g0", "g1", 5, &progress);
+        (result, progress.asked.into_inner())
+    };
+    let (whole, checks) = explain(usize::MAX);
+    assert_eq!(whole.unwrap().explained.len(), 1);
+    // The last six are for the words of two training texts and the symbols of four test texts.
+    for allowed in [0, checks / 2, checks - 6, checks - 1] {
+        assert!(matches!(explain(allowed).0, Err(Error::Cancelled)));
+    }
+}
+
+/// The true mean surprisal, by model and then by test group.
+const SURPRISALS: [[f64; 2]; 2] = [[1.5, 1.9], [2.0, 1.6]];
+
+/// Lengths vary up to tenfold either way, and difficulty is skewed, as in real test sets.
+fn simulated_matrix(texts: usize, unevenness: f64, random: &mut ChaCha8Rng) -> Matrix {
+    let mut normal = || (0..12).map(|_| random.random::<f64>()).sum::<f64>() - 6.0;
+    let untested = ModelScores {
+        trained_on: 1,
+        tests: vec![Vec::new(); 2],
+    };
+    let mut models = vec![untested; 2];
+    for test in 0..2 {
+        for _ in 0..texts {
+            let symbols = (1e5 * (unevenness * normal()).exp()) as u64;
+            let difficulty = 0.06 * normal() + 0.015 * (normal().powi(2) - 1.0);
+            for (model, truth) in models.iter_mut().zip(SURPRISALS) {
+                model.tests[test].push(Score {
+                    surprisal: symbols as f64 * (truth[test] + difficulty + 0.03 * normal()),
+                    symbols,
+                    unseen: 0,
+                });
+            }
+        }
+    }
+    Matrix {
+        spelling: Spelling::Original,
+        labels: Vec::new(),
+        settings: Settings::default(),
+        splits: vec![models],
+    }
+}
+
 #[test]
 fn intervals_cover_the_truth_about_95_times_in_100() {
+    const TRIALS: u32 = 1500;
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    let (means, trials) = ([[1.5, 1.9], [2.0, 1.6]], 1500);
+    let [[aa, ab], [ba, bb]] = SURPRISALS.map(|row| row.map(f64::exp));
+    let covers = |estimate: Estimate, truth| {
+        u32::from((estimate.low.unwrap()..estimate.high.unwrap()).contains(&truth))
+    };
     for (texts, unevenness) in [
         (5, 0.3),
         (5, 1.0),
@@ -98,51 +243,17 @@ fn intervals_cover_the_truth_about_95_times_in_100() {
         (20, 0.3),
         (20, 1.0),
     ] {
-        let (mut pld, mut excess) = (0, 0);
-        for _ in 0..trials {
-            let mut bell = || (0..12).map(|_| random.random::<f64>()).sum::<f64>() - 6.0;
-            let mut scores = [(); 2].map(|()| Scores {
-                trained_on: 1,
-                tests: vec![Vec::new(); 2],
-            });
-            for (test, _) in (0..2).flat_map(|test| (0..texts).map(move |text| (test, text))) {
-                let (symbols, difficulty) = (
-                    (1e5 * (unevenness * bell()).exp()) as u64,
-                    0.06 * bell() + 0.015 * (bell().powi(2) - 1.0),
-                );
-                for train in 0..2 {
-                    let surprisal =
-                        symbols as f64 * (means[train][test] + difficulty + 0.03 * bell());
-                    scores[train].tests[test].push(Score {
-                        surprisal,
-                        symbols,
-                        unseen: 0,
-                    });
-                }
-            }
-            let matrix = Matrix {
-                labels: Vec::new(),
-                settings: Settings::default(),
-                splits: vec![scores.to_vec()],
-            };
-            let [[aa, ab], [ba, bb]] = means.map(|row| row.map(f64::exp));
-            let covers = |estimate: Estimate, truth| {
-                usize::from(
-                    estimate
-                        .interval
-                        .is_some_and(|(low, high)| (low..high).contains(&truth)),
-                )
-            };
+        let mut pld = 0;
+        let mut excess = 0;
+        for _ in 0..TRIALS {
+            let matrix = simulated_matrix(texts, unevenness, &mut random);
             pld += covers(matrix.pld(0, 1), (ab + ba) / 2.0);
             excess += covers(matrix.excess(0, 1), (ab + ba - aa - bb) / 2.0);
         }
-        let coverage = [pld, excess].map(|covered| 100.0 * covered as f64 / f64::from(trials));
-        println!("{texts} texts, unevenness {unevenness}: {coverage:.1?}");
-        assert!(
-            coverage
-                .iter()
-                .all(|percent| (90.0..=98.0).contains(percent)),
-            "{texts} texts: {coverage:?}"
-        );
+        for covered in [pld, excess] {
+            let percent = 100.0 * f64::from(covered) / f64::from(TRIALS);
+            println!("{texts} texts, unevenness {unevenness}: {percent:.1}");
+            assert!((90.0..=98.0).contains(&percent), "{texts} texts: {percent}");
+        }
     }
 }

@@ -20,23 +20,23 @@ const ACCENTS: [(&str, char); 13] = [
     ("dotb", '\u{323}'),
 ];
 
-/// CELT's names for Ogham, in Unicode's order.
-const OGHAM: &str = "space beith luis fearn sail nion uath dair tinne coll ceirt muin gort ngeadal straif ruis \
-                     ailm onn ur eadhadh iodhadh eabhadh or uilleann ifin eamhancholl peith start end";
+/// CELT's names for Ogham, in Unicode's order from [`FIRST_OGHAM`].
+const OGHAM: &str = "space beith luis fearn sail nion uath dair tinne coll ceirt muin gort \
+                     ngeadal straif ruis ailm onn ur eadhadh iodhadh eabhadh or uilleann ifin \
+                     eamhancholl peith start end";
+const FIRST_OGHAM: u32 = 0x1680;
 
 /// The text for `#233`, `#xE9` or `eacute`.
 ///
 /// A letter with an accent's name comes before HTML's table, in which `sdot` is a
 /// multiplication sign and `tdot` a combining mark.
 pub(super) fn resolve(name: &str) -> Option<Cow<'static, str>> {
-    let single = |code: u32| char::from_u32(code).map(|c| c.to_string().into());
     if let Some(number) = name.strip_prefix('#') {
-        return single(
-            number
-                .strip_prefix(['x', 'X'])
-                .map_or_else(|| number.parse(), |hex| u32::from_str_radix(hex, 16))
-                .ok()?,
-        );
+        let code = match number.strip_prefix(['x', 'X']) {
+            Some(hexadecimal) => u32::from_str_radix(hexadecimal, 16),
+            None => number.parse(),
+        };
+        return character(code.ok()?);
     }
     if let Some(letter) = name.chars().next().filter(char::is_ascii_alphabetic)
         && let Some((_, mark)) = ACCENTS.iter().find(|(accent, _)| *accent == &name[1..])
@@ -44,7 +44,8 @@ pub(super) fn resolve(name: &str) -> Option<Cow<'static, str>> {
         return Some([letter, *mark].into_iter().nfc().collect());
     }
     if let Some(letter) = name.strip_suffix("Og") {
-        return single(0x1680 + OGHAM.split(' ').position(|listed| listed == letter)? as u32);
+        let place = OGHAM.split(' ').position(|listed| listed == letter)?;
+        return character(FIRST_OGHAM + place as u32);
     }
     Some(Cow::Borrowed(match name {
         "ampersir" | "tironian" | "et" => "⁊",
@@ -54,4 +55,8 @@ pub(super) fn resolve(name: &str) -> Option<Cow<'static, str>> {
         "wynn" | "wyn" => "ƿ",
         _ => quick_xml::escape::resolve_html5_entity(name)?,
     }))
+}
+
+fn character(code: u32) -> Option<Cow<'static, str>> {
+    Some(char::from_u32(code)?.to_string().into())
 }

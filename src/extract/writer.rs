@@ -1,5 +1,7 @@
 //! Builds running text out of marked-up pieces, keeping words whole.
 
+use crate::model::text::is_letter;
+
 /// A gap between pieces of text. Of several in a row, the widest counts.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub(super) enum Gap {
@@ -8,6 +10,17 @@ pub(super) enum Gap {
     Space,
     Line,
     Paragraph,
+}
+
+impl Gap {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::None => "",
+            Self::Space => " ",
+            Self::Line => "\n",
+            Self::Paragraph => "\n\n",
+        }
+    }
 }
 
 #[derive(Default)]
@@ -44,11 +57,8 @@ impl Writer {
 
     /// A line break that matters only after a hyphen, which may be dividing a word.
     fn soft_break(&mut self) {
-        self.gap(if self.text.ends_with(['-', '¬', '\u{ad}']) {
-            Gap::Line
-        } else {
-            Gap::Space
-        });
+        let after_hyphen = self.text.ends_with(['-', '¬', '\u{ad}']);
+        self.gap(if after_hyphen { Gap::Line } else { Gap::Space });
     }
 
     /// A page break, which may fall within a word.
@@ -69,15 +79,14 @@ impl Writer {
         }
         self.joining = false;
         if self.damaged {
-            let rest = words.trim_start_matches(crate::model::text::is_letter);
+            let rest = words.trim_start_matches(is_letter);
             self.damaged = rest.is_empty();
             return self.piece(rest);
         }
         let spaced = words.ends_with(|c: char| c.is_ascii_whitespace());
         words = words.trim_ascii_end();
         if !self.text.is_empty() {
-            self.text
-                .push_str(["", " ", "\n", "\n\n"][self.pending as usize]);
+            self.text.push_str(self.pending.as_str());
         }
         self.text.push_str(words);
         self.pending = if spaced { Gap::Space } else { Gap::None };
@@ -100,19 +109,17 @@ impl Writer {
     }
 
     /// Drops a word that has lost letters: what is left of it is a spelling nobody wrote.
-    pub fn damage(&mut self) {
+    pub fn drop_word(&mut self) {
         if self.pending == Gap::None {
-            self.text.truncate(
-                self.text
-                    .trim_end_matches(crate::model::text::is_letter)
-                    .len(),
-            );
+            let word_start = self.text.trim_end_matches(is_letter).len();
+            self.text.truncate(word_start);
             if self.text.ends_with(' ') {
                 self.text.pop();
                 self.pending = Gap::Space;
             }
         }
-        (self.damaged, self.joining) = (true, false);
+        self.damaged = true;
+        self.joining = false;
     }
 
     pub fn finish(mut self) -> String {

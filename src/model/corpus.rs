@@ -2,15 +2,16 @@
 
 use rayon::prelude::*;
 
-use crate::Result;
 use crate::error::refuse;
-use crate::model::metadata::{Metadata, unnumbered};
-use crate::model::text::{fold, is_letter};
+use crate::model::metadata::{Basis, Metadata, unnumbered};
+use crate::model::text::{count_words, fold, is_letter};
+use crate::{Error, Result};
 
-/// A test set with fewer texts than this gives no interval.
-pub const MIN_TEXTS: usize = 3;
+/// A test set with fewer texts than this gives no interval. Set by judgement: with two, leaving
+/// one out only compares them with each other.
+pub(crate) const MIN_TEXTS: usize = 3;
 
-/// A text in hand.
+/// A text, with what is known about it.
 #[derive(Clone, Debug, Default)]
 pub struct Text {
     /// What messages call it: a path, or its name in the catalogue.
@@ -19,6 +20,31 @@ pub struct Text {
     pub body: String,
     /// What is known about it.
     pub metadata: Metadata,
+    /// The format that it was read as, if it was read from a file.
+    pub format: String,
+    /// What its reader doubted, such as garbled characters.
+    pub warnings: Vec<String>,
+}
+
+impl Text {
+    /// A text of which nothing else is known.
+    pub fn new(name: impl Into<String>, body: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            body: body.into(),
+            ..Self::default()
+        }
+    }
+
+    /// Its length in white-space-separated tokens.
+    pub fn words(&self) -> u64 {
+        count_words(&self.body)
+    }
+
+    /// The language that its metadata states.
+    pub(crate) fn language(&self) -> Option<&str> {
+        self.metadata.get("language")
+    }
 }
 
 /// The role of a text in a split.
@@ -41,7 +67,11 @@ impl Part {
 
     /// The part's name, which is also its folder's.
     pub fn name(self) -> &'static str {
-        ["train", "valid", "test"][self as usize]
+        match self {
+            Self::Train => "train",
+            Self::Valid => "valid",
+            Self::Test => "test",
+        }
     }
 
     /// The part with this name, in any letter case.
@@ -54,7 +84,7 @@ impl Part {
 
 /// A value for each [`Part`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct ByPart<T> {
+pub(crate) struct ByPart<T> {
     /// For training.
     pub train: T,
     /// For validation.
@@ -108,7 +138,7 @@ impl<T> std::ops::IndexMut<Part> for ByPart<T> {
 
 /// What a group is called, and where it stands in a study's design.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Label {
+pub(crate) struct Label {
     /// The group's name, such as `pt_XIX-1`.
     pub name: String,
     /// What it shares with groups of other periods, such as its language.
@@ -135,17 +165,34 @@ impl Label {
 
     /// The label of a group known only by name: `pt_XIX-1` is the period XIX-1 of the series pt.
     pub fn named(name: &str) -> Self {
-        let (series, period) = name
-            .rsplit_once('_')
-            .filter(|(series, _)| series.contains(is_letter))
-            .unwrap_or(("", name));
-        Self::new(series.to_owned(), Some(period.to_owned()))
+        match name.rsplit_once('_') {
+            Some((series, period)) if series.contains(is_letter) => {
+                Self::new(series.to_owned(), Some(period.to_owned()))
+            }
+            _ => Self::new(String::new(), Some(name.to_owned())),
+        }
+    }
+
+    /// The position of the label with this name. Letter case, accents and the number before a
+    /// period's name may be left out.
+    pub(crate) fn find<'a>(labels: impl Iterator<Item = &'a Self>, name: &str) -> Result<usize> {
+        let names: Vec<&str> = labels.map(|label| label.name.as_str()).collect();
+        let exact = names.iter().position(|own| *own == name);
+        let loosely = |own: &&str| fold(unnumbered(own)) == fold(name);
+        match exact.or_else(|| names.iter().position(loosely)) {
+            Some(at) => Ok(at),
+            None => refuse!(
+                NotFound,
+                "there is no group `{name}`; the groups are: {}",
+                names.join(", ")
+            ),
+        }
     }
 }
 
 /// The texts of one period, language or other grouping.
 #[derive(Clone, Debug, Default)]
-pub struct Group {
+pub(crate) struct Group {
     /// What it is called.
     pub label: Label,
     /// Its texts.
@@ -166,19 +213,72 @@ impl Group {
     }
 }
 
-/// Groups in order of time, as far as that is known.
+/// Texts in named groups, each divided into [`Part`]s.
+/// The groups stand in order of time, as far as that is known.
 #[derive(Clone, Debug, Default)]
 pub struct Corpus {
-    /// The groups.
-    pub groups: Vec<Group>,
+    pub(crate) groups: Vec<Group>,
 }
 
 impl Corpus {
+    /// Adds a text to a part of a group, which is made if it is new. Add groups in order of time.
+    ///
+    /// A name such as `pt_XIX-1` is the period XIX-1 of the series pt. A new group goes after
+    /// the others of its series.
+    pub fn add(&mut self, group: &str, part: Part, text: Text) {
+        self.group_or_new(group).parts[part].push(text);
+    }
+
+    pub(crate) fn group_or_new(&mut self, name: &str) -> &mut Group {
+        if let Some(at) = (self.groups.iter()).position(|group| group.label.name == name) {
+            return &mut self.groups[at];
+        }
+        let label = Label::named(name);
+        let same_series = |group: &Group| group.label.series == label.series;
+        let at = match self.groups.iter().rposition(same_series) {
+            Some(last) => last + 1,
+            None => self.groups.len(),
+        };
+        let parts = ByPart::default();
+        self.groups.insert(at, Group { label, parts });
+        &mut self.groups[at]
+    }
+
+    /// The names of the groups, in order.
+    pub fn groups(&self) -> Vec<&str> {
+        let groups = self.groups.iter();
+        groups.map(|group| group.label.name.as_str()).collect()
+    }
+
+    /// The texts in one part of a group.
+    pub fn part(&self, group: &str, part: Part) -> Result<&[Text]> {
+        Ok(self.groups[self.position(group)?].part(part))
+    }
+
+    fn position(&self, name: &str) -> Result<usize> {
+        Label::find(self.groups.iter().map(|group| &group.label), name)
+    }
+
     /// Every text, group by group and part by part.
     pub fn texts(&self) -> impl Iterator<Item = &Text> {
         self.groups
             .iter()
             .flat_map(|group| group.parts.iter().flatten())
+    }
+
+    fn texts_mut(&mut self) -> impl Iterator<Item = &mut Text> {
+        self.groups
+            .iter_mut()
+            .flat_map(|group| group.parts.iter_mut().flatten())
+    }
+
+    /// Gives a language to the texts that state none.
+    pub fn assume_language(&mut self, language: &str) -> Result<()> {
+        for text in self.texts_mut().filter(|text| text.language().is_none()) {
+            let evidence = "given for the whole corpus";
+            (text.metadata).set("language", language, Basis::Correction, evidence)?;
+        }
+        Ok(())
     }
 
     pub(crate) fn bodies(&self, part: Part) -> Vec<Vec<&str>> {
@@ -187,39 +287,30 @@ impl Corpus {
 
     /// Replaces each text's body with what `change` makes of it.
     pub(crate) fn rewrite(&mut self, change: impl Fn(&str) -> String + Sync) {
-        let groups = self.groups.iter_mut();
-        let texts: Vec<&mut Text> = groups
-            .flat_map(|group| group.parts.iter_mut().flatten())
-            .collect();
+        let texts: Vec<&mut Text> = self.texts_mut().collect();
         texts
             .into_par_iter()
             .for_each(|text| text.body = change(&text.body));
     }
 
-    /// Only the two groups of these names. The number before a period's name may be left out.
-    pub fn pair(mut self, names: [&str; 2]) -> Result<Self> {
-        let listed = self
-            .groups
-            .iter()
-            .map(|group| group.label.name.as_str())
-            .collect::<Vec<_>>()
-            .join(", ");
-        let mut take = |name: &str| {
-            let by = |same: &dyn Fn(&str) -> bool| {
-                self.groups.iter().position(|group| same(&group.label.name))
-            };
-            match by(&|own| own == name).or_else(|| by(&|own| fold(unnumbered(own)) == fold(name)))
-            {
-                Some(at) => Ok(self.groups.remove(at)),
-                None => refuse!(
-                    TooLittleText,
-                    "name two different groups, not `{name}`; the groups are: {listed}"
-                ),
-            }
-        };
+    /// Only the two groups of these names, in this order.
+    pub(crate) fn into_pair(mut self, first: &str, second: &str) -> Result<Self> {
+        let a = self.position(first).map_err(|_| self.not_a_pair(first))?;
+        let b = self.position(second).map_err(|_| self.not_a_pair(second))?;
+        if a == b {
+            return Err(self.not_a_pair(second));
+        }
+        let groups = [a, b].map(|at| std::mem::take(&mut self.groups[at]));
         Ok(Self {
-            groups: vec![take(names[0])?, take(names[1])?],
+            groups: groups.into(),
         })
+    }
+
+    fn not_a_pair(&self, name: &str) -> Error {
+        Error::NotFound(format!(
+            "name two different groups, not `{name}`; the groups are: {}",
+            self.groups().join(", ")
+        ))
     }
 
     /// Makes sure that every group can be trained on and tested.
@@ -230,23 +321,46 @@ impl Corpus {
         for group in &self.groups {
             for part in [Part::Train, Part::Test] {
                 if group.part(part).is_empty() {
-                    let (name, part) = (&group.label.name, part.name());
+                    let name = &group.label.name;
+                    let part = part.name();
                     refuse!(
                         TooLittleText,
-                        "the group {name} has no texts in {part}; put some in {part}/{name}, or take the group out"
+                        "the group {name} has no texts in {part}; \
+                         put some in {part}/{name}, or take the group out"
                     );
                 }
             }
         }
-        match self.texts().find(|text| !text.body.chars().any(is_letter)) {
-            Some(text) => {
-                refuse!(
-                    TooLittleText,
-                    "{}: no letters to measure; take the text out, or check the rules applied to it",
-                    text.name
-                )
-            }
-            None => Ok(()),
+        if let Some(text) = self.texts().find(|text| !text.body.contains(is_letter)) {
+            refuse!(
+                TooLittleText,
+                "{}: no letters to measure; take the text out, or check the rules applied to it",
+                text.name
+            );
         }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_corpus_is_built_and_read_by_name() {
+        let mut corpus = Corpus::default();
+        for group in ["pt_XIX-1", "es_XIX-1", "pt_XX-1", "pt_XIX-1"] {
+            corpus.add(group, Part::Train, Text::new("a.txt", "abc"));
+        }
+        assert_eq!(corpus.groups(), ["pt_XIX-1", "pt_XX-1", "es_XIX-1"]);
+        assert_eq!(corpus.part("pt_xix-1", Part::Train).unwrap().len(), 2);
+        assert!(corpus.part("pt_XX-1", Part::Test).unwrap().is_empty());
+        let unknown = corpus.part("en", Part::Train);
+        assert!(matches!(unknown, Err(Error::NotFound(_))));
+
+        let twice = corpus.clone().into_pair("pt_XX-1", "pt_XX-1");
+        assert!(matches!(twice, Err(Error::NotFound(_))));
+        let pair = corpus.into_pair("es_XIX-1", "pt_XX-1").unwrap();
+        assert_eq!(pair.groups(), ["es_XIX-1", "pt_XX-1"]);
     }
 }

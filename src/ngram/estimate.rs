@@ -1,18 +1,12 @@
-//! The two proper estimators. Both give, for a context that occurred in training,
+//! The two estimators that give probabilities. For a context that occurred in training, both give
 //! `P(c | context) = own share of c + kept share × P(c | context less its oldest symbol)`.
-
-use rayon::prelude::*;
 
 use super::count::{Buckets, Entry};
 use super::key::{Key, Layout};
-use super::tree::{LANES, Lanes, Node, lanes};
-use super::{Method, Settings};
-
-/// What is taken from counts of 1, 2, and 3 or more.
-type Discounts = [Lanes; 3];
-
-/// For each count from 1 to 4, how many n-grams have it.
-type CountsOfCounts = [[u64; LANES]; 4];
+use super::kneser_ney::{self, Discounts};
+use super::tally::{Mixture, Tally};
+use super::tree::{Lanes, Node, at_least_one, lanes};
+use crate::{Progress, Result};
 
 /// How each length of context is mixed with the shorter ones.
 enum Smoothing {
@@ -27,73 +21,47 @@ pub(super) struct Estimator {
     unigram: Vec<Lanes>,
 }
 
+/// A symbol that followed a context in training, and its own share there.
+#[derive(Clone, Copy)]
+pub(super) struct Follower {
+    pub symbol: usize,
+    pub share: f64,
+}
+
 impl Estimator {
-    /// `counts` holds how often each symbol is predicted in training.
-    pub fn new<K: Key>(
+    /// The papers' equations 1 and 2. `counts` holds how often each symbol is predicted.
+    pub fn interpolated(counts: &[Lanes], layout: Layout, weights: &[f64]) -> Self {
+        let tokens = lanes(|l| counts.iter().map(|count| count[l]).sum());
+        let vocabulary = vocabulary_with_unseen(counts);
+        let add_one = |count: &Lanes| lanes(|l| (count[l] + 1.0) / (tokens[l] + vocabulary[l]));
+        let relative_weight = |k: usize| weights[k] / weights[..=k].iter().sum::<f64>();
+        Self {
+            layout,
+            smoothing: Smoothing::Interpolated((0..layout.order).map(relative_weight).collect()),
+            unigram: counts.iter().map(add_one).collect(),
+        }
+    }
+
+    /// Interpolated modified Kneser-Ney (Chen and Goodman 1998), down to a uniform distribution.
+    pub fn kneser_ney<K: Key>(
         train: &Buckets<K>,
         counts: &[Lanes],
         layout: Layout,
-        settings: &Settings,
-    ) -> Self {
-        let tokens = lanes(|l| counts.iter().map(|count| count[l]).sum());
-        // The vocabulary, and one share for all unseen symbols.
-        let shares = lanes(|l| counts.iter().filter(|count| count[l] > 0.0).count() as f64 + 1.0);
-        if settings.method() == Method::Interpolated {
-            let weights = settings.weights();
-            let mixes = (0..layout.order)
-                .map(|k| weights[k] / weights[..=k].iter().sum::<f64>())
-                .collect();
-            let unigram = counts
-                .iter()
-                .map(|count| lanes(|l| (count[l] + 1.0) / (tokens[l] + shares[l])))
-                .collect();
-            return Self {
-                layout,
-                smoothing: Smoothing::Interpolated(mixes),
-                unigram,
-            };
-        }
-
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let mut root = Tally::new(counts.len());
-        train
-            .iter()
-            .for_each(|bucket| root.continuations(bucket, layout, 0));
-        let mut census = train
-            .par_iter()
-            .with_max_len(1)
-            .map_init(
-                || Tally::new(counts.len()),
-                |tally, bucket| {
-                    let mut census = vec![CountsOfCounts::default(); layout.order];
-                    tally.census(bucket, layout, 1, &mut census);
-                    census
-                },
-            )
-            .reduce_with(|mut sum, more| {
-                let cells = sum.iter_mut().flatten().flatten();
-                cells
-                    .zip(more.iter().flatten().flatten())
-                    .for_each(|(sum, more)| *sum += more);
-                sum
-            })
-            .unwrap_or_default();
-        root.counts
-            .iter()
-            .flatten()
-            .enumerate()
-            .for_each(|(at, &count)| register(&mut census[0], at % LANES, count));
-        let discounts: Vec<Discounts> = census.iter().map(discounts).collect();
-        let (scale, kept) = root.discount(&discounts[0]);
-        let unigram = root
-            .counts
-            .iter()
-            .map(|count| lanes(|l| count[l] * scale[l] + kept[l] / shares[l]))
-            .collect();
-        Self {
+        for bucket in train {
+            root.add_continuations(bucket, layout, 0);
+        }
+        let discounts = kneser_ney::discounts(train, &root, layout, progress)?;
+        let Mixture { scale, kept } = root.discount(&discounts[0]);
+        let vocabulary = vocabulary_with_unseen(counts);
+        let smooth = |count: &Lanes| lanes(|l| count[l] * scale[l] + kept[l] / vocabulary[l]);
+        Ok(Self {
             layout,
             smoothing: Smoothing::KneserNey(discounts),
-            unigram,
-        }
+            unigram: root.counts.iter().map(smooth).collect(),
+        })
     }
 
     /// Sets the probability of each test n-gram in a bucket.
@@ -109,19 +77,7 @@ impl Estimator {
     /// `node` is a context of `length` symbols.
     fn descend<K: Key>(&self, node: Node<K>, length: usize, tally: &mut Tally) {
         let layout = self.layout;
-        let (scale, kept) = match &self.smoothing {
-            Smoothing::Interpolated(mixes) => {
-                let (total, mix) = (tally.occurrences(node.train, layout), mixes[length]);
-                (
-                    lanes(|l| mix / at_least_one(total[l])),
-                    lanes(|l| if total[l] > 0.0 { 1.0 - mix } else { 1.0 }),
-                )
-            }
-            Smoothing::KneserNey(discounts) => {
-                tally.continuations(node.train, layout, length);
-                tally.discount(&discounts[length])
-            }
-        };
+        let Mixture { scale, kept } = self.tally_context(node.train, length, tally);
         for (score, &key) in node.scores.iter_mut().zip(node.test) {
             let count = &tally.counts[layout.predicted(key)];
             *score = lanes(|l| count[l] * scale[l] + score[l] * kept[l]);
@@ -135,152 +91,60 @@ impl Estimator {
             });
         }
     }
-}
 
-/// Makes a total of zero safe to divide by. Unlike `f64::max` it is one instruction.
-#[inline(always)]
-pub(super) fn at_least_one(total: f64) -> f64 {
-    if total > 1.0 { total } else { 1.0 }
-}
-
-/// The counts of the symbols that follow one context.
-pub(super) struct Tally {
-    counts: Vec<Lanes>,
-    /// For Kneser-Ney: the last longer context in which each symbol was seen, plus one.
-    last_seen: Vec<[u32; LANES]>,
-    /// For Kneser-Ney: the symbols and lanes whose count is not zero.
-    touched: Vec<(usize, usize)>,
-}
-
-impl Tally {
-    pub fn new(symbols: usize) -> Self {
-        Self {
-            counts: vec![[0.0; LANES]; symbols],
-            last_seen: vec![[0; LANES]; symbols],
-            touched: Vec::new(),
-        }
-    }
-
-    #[inline]
-    fn occurrences<K: Key>(&mut self, entries: &[Entry<K>], layout: Layout) -> Lanes {
-        let mut total = [0.0; LANES];
-        for entry in entries {
-            let lane = entry.owner as usize % LANES;
-            self.counts[layout.predicted(entry.key)][lane] += f64::from(entry.count);
-            total[lane] += f64::from(entry.count);
-        }
-        total
-    }
-
-    /// Below the highest order, a count is the number of distinct symbols seen before the n-gram.
-    fn continuations<K: Key>(&mut self, entries: &[Entry<K>], layout: Layout, length: usize) {
-        let highest = length + 1 == layout.order;
-        for entry in entries {
-            let (symbol, lane) = (layout.predicted(entry.key), entry.owner as usize % LANES);
-            let count = &mut self.counts[symbol][lane];
-            let before = layout.symbol(entry.key, length) as u32 + 1;
-            let last = std::mem::replace(&mut self.last_seen[symbol][lane], before);
-            if *count == 0.0 {
-                self.touched.push((symbol, lane));
-            }
-            *count += f64::from(if highest {
-                entry.count
-            } else {
-                u32::from((last != before) | (*count == 0.0))
-            });
-        }
-    }
-
-    /// Discounts the counts. Returns what turns them into shares, and the share that was taken.
-    fn discount(&mut self, discounts: &Discounts) -> (Lanes, Lanes) {
-        let (mut total, mut taken) = ([0.0; LANES], [0.0; LANES]);
-        // Summed by class, so that the result does not depend on the order of the entries.
-        let mut classes = [[0.0; LANES]; 3];
-        for (symbol, lane) in self.touched.drain(..) {
-            let count = &mut self.counts[symbol][lane];
-            let class = (*count as usize).min(3) - 1;
-            total[lane] += *count;
-            classes[class][lane] += 1.0;
-            *count -= discounts[class][lane];
-        }
-        for (class, discount) in classes.iter().zip(discounts) {
-            taken = lanes(|l| taken[l] + class[l] * discount[l]);
-        }
-        let scale = lanes(|l| 1.0 / at_least_one(total[l]));
-        (
-            scale,
-            lanes(|l| {
-                if total[l] > 0.0 {
-                    taken[l] * scale[l]
-                } else {
-                    1.0
-                }
-            }),
-        )
-    }
-
-    #[inline]
-    fn clear<K: Key>(&mut self, entries: &[Entry<K>], layout: Layout) {
-        if entries.len() > 2 * self.counts.len() {
-            self.counts.fill([0.0; LANES]);
-        } else {
-            entries.iter().for_each(|entry| {
-                self.counts[layout.predicted(entry.key)][entry.owner as usize % LANES] = 0.0
-            });
-        }
-    }
-
-    /// Adds the counts of counts of a context and of all longer ones.
-    fn census<K: Key>(
-        &mut self,
+    /// Fills an empty tally with what follows a context of `length` symbols.
+    #[inline(always)]
+    fn tally_context<K: Key>(
+        &self,
         entries: &[Entry<K>],
-        layout: Layout,
         length: usize,
-        census: &mut [CountsOfCounts],
-    ) {
-        if length == layout.order {
-            return;
-        }
-        if let [only] = entries {
-            let (highest, lower) = census[length..]
-                .split_last_mut()
-                .expect("length is below the order");
-            lower
-                .iter_mut()
-                .for_each(|order| register(order, only.owner as usize, 1.0));
-            return register(highest, only.owner as usize, f64::from(only.count));
-        }
-        self.continuations(entries, layout, length);
-        for (symbol, lane) in self.touched.drain(..) {
-            register(
-                &mut census[length],
-                lane,
-                std::mem::take(&mut self.counts[symbol][lane]),
-            );
-        }
-        if length + 1 < layout.order {
-            let shift = layout.shift(length);
-            for longer in entries.chunk_by(|a, b| a.key >> shift == b.key >> shift) {
-                self.census(longer, layout, length + 1, census);
+        tally: &mut Tally,
+    ) -> Mixture {
+        match &self.smoothing {
+            Smoothing::Interpolated(weights) => {
+                let total = tally.add_occurrences(entries, self.layout);
+                let weight = weights[length];
+                Mixture {
+                    scale: lanes(|l| weight / at_least_one(total[l])),
+                    kept: lanes(|l| if total[l] > 0.0 { 1.0 - weight } else { 1.0 }),
+                }
+            }
+            Smoothing::KneserNey(discounts) => {
+                tally.add_continuations(entries, self.layout, length);
+                tally.discount(&discounts[length])
             }
         }
     }
+
+    /// A symbol's probability without context, under the first model.
+    pub fn unigram(&self, symbol: usize) -> f64 {
+        self.unigram[symbol][0]
+    }
+
+    /// For a batch of one model: appends a context's followers in order, and gives its kept share.
+    pub fn shares<K: Key>(
+        &self,
+        entries: &[Entry<K>],
+        length: usize,
+        tally: &mut Tally,
+        followers: &mut Vec<Follower>,
+    ) -> f64 {
+        let Mixture { scale, kept } = self.tally_context(entries, length, tally);
+        let first = followers.len();
+        for entry in entries {
+            let symbol = self.layout.predicted(entry.key);
+            let count = std::mem::take(&mut tally.counts[symbol][0]);
+            if count != 0.0 {
+                let share = count * scale[0];
+                followers.push(Follower { symbol, share });
+            }
+        }
+        followers[first..].sort_unstable_by_key(|follower| follower.symbol);
+        kept[0]
+    }
 }
 
-#[inline]
-fn register(census: &mut CountsOfCounts, lane: usize, count: f64) {
-    let class = (count as usize).wrapping_sub(1);
-    census[class % 4][lane] += u64::from(class < 4);
-}
-
-/// Chen and Goodman (1998), equation 26.
-fn discounts(census: &CountsOfCounts) -> Discounts {
-    let of_lane = |lane: usize| {
-        let n = census.map(|counts| counts[lane] as f64);
-        let y = n[0] / (n[0] + 2.0 * n[1]);
-        let estimated = [1, 2, 3].map(|k| k as f64 - (k + 1) as f64 * y * n[k] / n[k - 1]);
-        let usable = (0..3).all(|k| n[k] > 0.0 && estimated[k] > 0.0);
-        if usable { estimated } else { [0.5, 1.0, 1.5] }
-    };
-    [0, 1, 2].map(|class| lanes(|lane| of_lane(lane)[class]))
+/// The number of distinct symbols in training, and one more that all unseen symbols share.
+fn vocabulary_with_unseen(counts: &[Lanes]) -> Lanes {
+    lanes(|l| counts.iter().filter(|count| count[l] > 0.0).count() as f64 + 1.0)
 }

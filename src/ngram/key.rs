@@ -3,6 +3,25 @@
 use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, Shl, Shr};
 
+use super::alphabet::Alphabet;
+use super::count::Entry;
+use super::{Method, Settings};
+
+/// 2⁶⁴ over the golden ratio: the multiplier of Fibonacci hashing.
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Calls a function that is generic in its [`Key`] with the narrowest that holds an n-gram.
+macro_rules! with_key {
+    ($layout:expr, $function:ident($($argument:expr),*)) => {
+        match $layout.width() {
+            0..=64 => $function::<u64>($($argument),*),
+            65..=128 => $function::<u128>($($argument),*),
+            _ => $function::<ethnum::U256>($($argument),*),
+        }
+    };
+}
+pub(super) use with_key;
+
 /// An unsigned integer wide enough for a whole n-gram.
 pub(super) trait Key:
     Copy
@@ -30,7 +49,7 @@ impl Key for u64 {
 
     #[inline]
     fn scatter(self) -> u64 {
-        self.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        self.wrapping_mul(GOLDEN_RATIO)
     }
 }
 
@@ -66,12 +85,22 @@ impl Key for ethnum::U256 {
 /// reference method counts beginnings of windows, so it keeps the order of reading.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
-    pub bits: u32,
+    /// For each symbol.
+    bits: u32,
     pub order: usize,
     pub reading_order: bool,
 }
 
 impl Layout {
+    pub fn new(alphabet: &Alphabet, settings: &Settings) -> Self {
+        Self {
+            bits: alphabet.bits(),
+            order: settings.order(),
+            reading_order: settings.method() == Method::Reference,
+        }
+    }
+
+    /// The bits of a whole n-gram.
     pub fn width(self) -> u32 {
         self.bits * self.order as u32
     }
@@ -82,6 +111,28 @@ impl Layout {
         self.predicted(key >> self.shift(place))
     }
 
+    /// The symbol that is scored after a context, or a window's beginning, of `length` symbols.
+    #[inline]
+    pub fn symbol_after<K: Key>(self, key: K, length: usize) -> usize {
+        if self.reading_order {
+            self.symbol(key, length)
+        } else {
+            self.predicted(key)
+        }
+    }
+
+    /// Sorted entries, in runs that agree as far as the symbol at `place`.
+    #[inline]
+    pub fn runs<K: Key>(
+        self,
+        entries: &[Entry<K>],
+        place: usize,
+    ) -> impl Iterator<Item = &[Entry<K>]> {
+        let shift = self.shift(place);
+        entries.chunk_by(move |a, b| a.key >> shift == b.key >> shift)
+    }
+
+    /// How many bits lie below the symbol at `place`.
     #[inline]
     pub fn shift(self, place: usize) -> u32 {
         self.bits * (self.order - 1 - place) as u32
@@ -97,9 +148,12 @@ impl Layout {
     #[inline]
     pub fn roll<K: Key>(self, context: &mut K, symbols: &[u32], keys: &mut Vec<K>) {
         let ones = K::from((1 << self.bits) - 1);
-        let mask =
-            (0..self.order - 1).fold(K::default(), |mask, place| mask | ones << self.shift(place));
-        let (top, mut held) = (self.shift(0), *context);
+        let mut mask = K::default();
+        for place in 0..self.order - 1 {
+            mask = mask | ones << self.shift(place);
+        }
+        let top = self.shift(0);
+        let mut held = *context;
         keys.clear();
         if self.reading_order {
             keys.extend(symbols.iter().map(|&symbol| {

@@ -1,21 +1,21 @@
-//! Writes a split for other tools.
+//! Writes a corpus for other tools.
 
-use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
-use quick_xml::escape::escape;
-use rayon::prelude::*;
+use quick_xml::escape::{escape, partial_escape};
 
+use super::folder::{OutputFile, OutputFolder};
+use super::{Cell, Format, Table};
+use crate::disk::record::Job;
 use crate::model::corpus::{Corpus, Part, Text};
-use crate::model::text::{count_words, fold, head, sha256};
-use crate::output::{Cell, Format, Table};
+use crate::model::text::{collapse, count_words, fold, head, sha256};
 use crate::rules::{Rules, sentences};
-use crate::{Error, Progress, Result, pattern};
+use crate::source::manifest::MANIFEST;
+use crate::{Progress, Result, pattern};
 
-/// Lists what an export wrote, with hashes, so that only its own files are ever replaced.
-const RECEIPT: &str = ".dair-export";
-
-const MANIFEST: [&str; 9] = [
+/// The fields that every export has.
+const FIELDS: [&str; 9] = [
     "title",
     "author",
     "year",
@@ -26,6 +26,14 @@ const MANIFEST: [&str; 9] = [
     "edition_year",
     "work",
 ];
+
+/// Fields that are not true of an exported file, or whose names the manifest needs itself.
+const NOT_EXPORTED: [&str; 7] = [
+    "encoding", "read_as", "download", "file", "part", "group", "sha256",
+];
+
+/// Leaves room for a number and an extension within the 255 bytes that file systems allow.
+const MAX_NAME_BYTES: usize = 120;
 
 /// The shape of an export. Each comes with `manifest.csv`.
 #[derive(
@@ -55,194 +63,173 @@ pub enum Layout {
     Manifest,
 }
 
-/// `corpus` in the spelling of `rules`, and if asked in lower case with a sentence to a line.
-pub fn prepare(
-    mut corpus: Corpus,
-    rules: Option<&Rules>,
-    in_sentences: bool,
-    progress: &dyn Progress,
-) -> Result<Corpus> {
-    // Rules may drop the full stops, and may need the capitals.
-    if in_sentences {
-        corpus.rewrite(sentences::cut);
+impl Corpus {
+    /// The corpus in lower case and without punctuation, a sentence to a line, in the spelling of
+    /// any `rules`.
+    pub fn in_sentences(mut self, rules: Option<&Rules>, progress: &dyn Progress) -> Result<Self> {
+        // Rules may drop the full stops, and may need the capitals.
+        self.rewrite(sentences::cut);
+        if let Some(rules) = rules {
+            self = rules.apply_to(&self, progress)?;
+        }
+        self.rewrite(str::to_lowercase);
+        Ok(self)
     }
-    let mut corpus = match rules {
-        Some(rules) => rules.apply_to(&corpus, progress)?,
-        None => corpus,
-    };
-    if in_sentences {
-        corpus.rewrite(str::to_lowercase);
+
+    /// Writes the corpus into `folder`, which must be new, empty, or an unedited export.
+    pub fn export(
+        &self,
+        folder: impl AsRef<Path>,
+        layout: Layout,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let folder = OutputFolder::open(folder.as_ref(), Job::Export, None)?;
+        folder.check_holds_nothing_else()?;
+        folder.write(&files(self, layout), progress)
     }
-    Ok(corpus)
 }
 
-/// Writes `corpus` to `folder`, whole or not at all. A folder that holds anything
-/// but an untouched earlier export is refused.
-pub fn write(corpus: &Corpus, folder: &Path, layout: Layout) -> Result<()> {
-    check_replaceable(folder)?;
-    let target = std::path::absolute(folder).map_err(Error::io(folder))?;
-    let target = target.canonicalize().unwrap_or(target);
-    let parent = target.parent().unwrap_or(&target);
-    std::fs::create_dir_all(parent).map_err(Error::io(parent))?;
-    let scratch = tempfile::Builder::new()
-        .prefix(".dair-partial-")
-        .tempdir_in(parent)
-        .map_err(Error::io(parent))?;
-    let fresh = scratch.path().join("new");
-    let write = |(name, content): &(String, String)| {
-        let path = fresh.join(name);
-        let written = std::fs::create_dir_all(path.parent().unwrap_or(&fresh))
-            .and_then(|()| std::fs::write(&path, content));
-        written
-            .map_err(Error::io(&folder.join(name)))
-            .map(|()| format!("{} {name}\n", sha256(content)))
-    };
-    let receipt: String = files(corpus, layout)
-        .par_iter()
-        .map(write)
-        .collect::<Result<_>>()?;
-    write(&(RECEIPT.to_owned(), receipt))?;
-    let old = scratch.path().join("old");
-    if target.exists() {
-        std::fs::rename(&target, &old).map_err(Error::io(folder))?;
-    }
-    std::fs::rename(&fresh, &target)
-        .inspect_err(|_| drop(std::fs::rename(&old, &target)))
-        .map_err(Error::io(folder))
+/// A text with its place in the corpus.
+struct Exported<'a> {
+    text: &'a Text,
+    part: &'static str,
+    group: &'a str,
+    /// The file that it goes into, if any.
+    path: Option<String>,
 }
 
-fn check_replaceable(folder: &Path) -> Result<()> {
-    if !folder.exists() {
-        return Ok(());
-    }
-    let receipt = std::fs::read_to_string(folder.join(RECEIPT)).unwrap_or_default();
-    let written: foldhash::HashMap<PathBuf, &str> = receipt
-        .lines()
-        .filter_map(|line| line.split_once(' '))
-        .map(|(hash, name)| (folder.join(name), hash))
-        .collect();
-    for entry in walkdir::WalkDir::new(folder) {
-        let entry = entry.map_err(|error| Error::input(folder.display(), error))?;
-        let path = entry.path();
-        let ours = || {
-            written
-                .get(path)
-                .is_some_and(|&hash| std::fs::read(path).is_ok_and(|bytes| sha256(bytes) == hash))
-        };
-        if !(entry.file_type().is_dir()
-            || (entry.depth() == 0 && path.is_dir())
-            || [RECEIPT, ".DS_Store"]
-                .iter()
-                .any(|name| entry.file_name() == *name)
-            || ours())
-        {
-            return Err(Error::input(
-                path.display(),
-                "dair did not write this, or it has been edited since, so nothing was replaced; export to a new folder",
-            ));
+fn files(corpus: &Corpus, layout: Layout) -> Vec<OutputFile> {
+    let exported = lay_out(corpus, layout);
+    let mut contents: BTreeMap<&String, String> = BTreeMap::new();
+    for each in &exported {
+        let Some(path) = &each.path else { continue };
+        let content = contents.entry(path).or_default();
+        match layout {
+            Layout::Joined => content.extend([each.text.body.trim_end_matches('\n'), "\n"]),
+            Layout::Jsonl => content.push_str(&json_line(each)),
+            Layout::Vertical => content.push_str(&vertical(each)),
+            Layout::Folders | Layout::Manifest => content.push_str(&each.text.body),
         }
     }
-    Ok(())
+    let manifest = OutputFile {
+        path: MANIFEST.to_owned(),
+        content: manifest(&exported).render(Format::Csv),
+    };
+    let texts = contents.into_iter().map(|(path, content)| OutputFile {
+        path: path.clone(),
+        content,
+    });
+    texts.chain([manifest]).collect()
 }
 
-/// A name that is one harmless step of a path on every system.
-fn file_name(name: &str) -> String {
-    let safe = pattern!(r"[^\p{L}\p{M}\p{N}._-]+").replace_all(head(name, 120), "_");
-    let safe = safe.trim_matches(['.', '-']);
-    if safe.is_empty() {
-        "_".to_owned()
-    } else {
-        safe.to_owned()
-    }
-}
-
-/// Each file's path and content.
-fn files(corpus: &Corpus, layout: Layout) -> Vec<(String, String)> {
-    let mut manifest = Table::new(
-        ["file", "part", "group"]
-            .into_iter()
-            .chain(MANIFEST)
-            .chain(["words", "name", "sha256"]),
-    );
-    let mut files = std::collections::BTreeMap::<String, String>::new();
-    let mut taken = foldhash::HashSet::default();
+fn lay_out(corpus: &Corpus, layout: Layout) -> Vec<Exported<'_>> {
+    let mut exported = Vec::new();
+    let mut taken = BTreeSet::new();
     for group in &corpus.groups {
         let mut folder = file_name(&group.label.name);
         while !taken.insert(fold(&folder)) {
             folder.push('_');
         }
         for part in Part::ALL {
-            let digits = group.part(part).len().to_string().len();
-            for (number, text) in (1..).zip(group.part(part)) {
-                let (part, group) = (part.name(), group.label.name.as_str());
-                let stem = || {
-                    file_name(
-                        &Path::new(&text.name)
-                            .file_stem()
-                            .unwrap_or_default()
-                            .to_string_lossy(),
-                    )
-                };
-                let (file, content) = match layout {
+            let texts = &group.parts[part];
+            let digits = texts.len().to_string().len();
+            let part = part.name();
+            for (number, text) in (1..).zip(texts) {
+                let path = match layout {
                     // The number keeps names apart, and in the order on which `reference` depends.
-                    Layout::Folders => (
-                        format!("{part}/{folder}/{number:0digits$}-{}.txt", stem()),
-                        text.body.clone(),
-                    ),
-                    Layout::Joined => (
-                        format!("{part}/{folder}.txt"),
-                        format!("{}\n", text.body.trim_end_matches('\n')),
-                    ),
-                    Layout::Jsonl => (format!("{part}.jsonl"), json_line(text, part, group)),
-                    Layout::Vertical => ("corpus.vrt".to_owned(), vertical(text, part, group)),
-                    Layout::Manifest => Default::default(),
+                    Layout::Folders => Some(format!(
+                        "{part}/{folder}/{number:0digits$}-{}.txt",
+                        stem(text)
+                    )),
+                    Layout::Joined => Some(format!("{part}/{folder}.txt")),
+                    Layout::Jsonl => Some(format!("{part}.jsonl")),
+                    Layout::Vertical => Some("corpus.vrt".to_owned()),
+                    Layout::Manifest => None,
                 };
-                let fields = MANIFEST.map(|field| Cell::from(text.metadata.get(field)));
-                let measures = [
-                    count_words(&text.body).into(),
-                    text.name.as_str().into(),
-                    sha256(&text.body).into(),
-                ];
-                manifest.push(
-                    [file.as_str(), part, group]
-                        .map(Cell::from)
-                        .into_iter()
-                        .chain(fields)
-                        .chain(measures),
-                );
-                if !file.is_empty() {
-                    files.entry(file).or_default().push_str(&content);
-                }
+                exported.push(Exported {
+                    text,
+                    part,
+                    group: &group.label.name,
+                    path,
+                });
             }
         }
     }
-    files
-        .into_iter()
-        .chain([("manifest.csv".to_owned(), manifest.render(Format::Csv))])
-        .collect()
+    exported
 }
 
-fn json_line(text: &Text, part: &str, group: &str) -> String {
+fn stem(text: &Text) -> String {
+    let stem = Path::new(&text.name).file_stem();
+    file_name(&stem.map_or("".into(), |stem| stem.to_string_lossy()))
+}
+
+/// A name that is one harmless step of a path on every system.
+fn file_name(name: &str) -> String {
+    let safe = pattern!(r"[^\p{L}\p{M}\p{N}._-]+").replace_all(head(name, MAX_NAME_BYTES), "_");
+    match safe.trim_matches(['.', '-']) {
+        "" => "_".to_owned(),
+        safe => safe.to_owned(),
+    }
+}
+
+/// Any further fields stand last, so that an export that is read back has them too.
+fn manifest(exported: &[Exported]) -> Table {
+    let known = exported.iter().flat_map(|each| each.text.metadata.fields());
+    let mut further: BTreeSet<&str> = known.map(|(field, _)| field).collect();
+    further.retain(|field| !FIELDS.contains(field) && !NOT_EXPORTED.contains(field));
+    let columns = ["file", "part", "group"]
+        .into_iter()
+        .chain(FIELDS)
+        .chain(["words", "name", "sha256"]);
+    let mut table = Table::new(columns.chain(further.iter().copied()));
+    for Exported {
+        text,
+        part,
+        group,
+        path,
+    } in exported
+    {
+        let value = |field: &str| Cell::from(text.metadata.get(field));
+        let mut row = vec![path.clone().into(), (*part).into(), (*group).into()];
+        row.extend(FIELDS.map(value));
+        row.extend([
+            count_words(&text.body).into(),
+            text.name.as_str().into(),
+            sha256(&text.body).into(),
+        ]);
+        row.extend(further.iter().map(|field| value(field)));
+        table.push(row);
+    }
+    table
+}
+
+fn json_line(
+    Exported {
+        text, part, group, ..
+    }: &Exported,
+) -> String {
     let mut object = serde_json::json!({ "name": text.name, "part": part, "group": group });
-    MANIFEST
-        .iter()
-        .for_each(|field| object[field] = text.metadata.get(field).into());
+    for field in FIELDS {
+        object[field] = text.metadata.get(field).into();
+    }
     object["text"] = text.body.as_str().into();
     format!("{object}\n")
 }
 
-fn vertical(text: &Text, part: &str, group: &str) -> String {
-    let mut lines = format!(
-        "<text name=\"{}\" part=\"{part}\" group=\"{}\"",
-        escape(crate::model::text::collapse(&text.name)),
-        escape(group)
-    );
-    for field in MANIFEST {
-        let _ = write!(
-            lines,
-            " {field}=\"{}\"",
-            escape(text.metadata.get(field).unwrap_or_default())
-        );
+fn vertical(
+    Exported {
+        text, part, group, ..
+    }: &Exported,
+) -> String {
+    let mut lines = "<text".to_owned();
+    let fields = FIELDS.map(|field| (field, text.metadata.get(field).unwrap_or("")));
+    for (name, value) in [("name", &*text.name), ("part", part), ("group", group)]
+        .into_iter()
+        .chain(fields)
+    {
+        // XML has no way to write a control character.
+        let value = collapse(&value.replace(char::is_control, " "));
+        lines += &format!(" {name}=\"{}\"", escape(value));
     }
     lines.push_str(">\n");
     for paragraph in text
@@ -252,7 +239,7 @@ fn vertical(text: &Text, part: &str, group: &str) -> String {
     {
         lines.push_str("<p>\n");
         for token in pattern!(r"\w+(?:[-'’]\w+)*|[^\s\p{C}]").find_iter(paragraph) {
-            lines.extend([&*quick_xml::escape::partial_escape(token.as_str()), "\n"]);
+            lines.extend([&*partial_escape(token.as_str()), "\n"]);
         }
         lines.push_str("</p>\n");
     }

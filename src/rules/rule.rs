@@ -1,5 +1,7 @@
 //! One rewrite rule, and how it acts on a word.
 
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -9,12 +11,16 @@ use crate::model::text::{is_letter, is_mark};
 /// A summary of the characters in a word, by which most rules are passed over unread.
 pub(super) type Mask = u128;
 
-pub(super) fn mask(c: char) -> Mask {
-    // ASCII letters have a bit each; all else shares the lower half.
-    1 << if ('@'..='\x7f').contains(&c) {
-        c as u32
+/// The upper half of ASCII, which holds its letters, has a bit for each character.
+const OWN_BIT: RangeInclusive<char> = '@'..='\x7f';
+/// All others share the lower half of a mask. This is the largest prime that fits there.
+const SHARED_BITS: u32 = 61;
+
+fn mask(c: char) -> Mask {
+    if OWN_BIT.contains(&c) {
+        1 << c as u32
     } else {
-        c as u32 % 61
+        1 << (c as u32 % SHARED_BITS)
     }
 }
 
@@ -24,29 +30,29 @@ pub(super) fn mask_of(word: &[char]) -> Mask {
 
 /// What may stand at one place in a pattern.
 #[derive(Clone, Debug)]
-pub(super) enum Set {
+pub(super) enum Class {
     One(char),
     /// Sorted.
     Listed(Arc<[char]>),
     BuiltIn(fn(char) -> bool),
-    Not(Box<Set>),
+    Not(Box<Class>),
 }
 
-impl Set {
-    pub const BUILT_IN: [(&str, Set); 4] = [
-        ("letter", Set::BuiltIn(is_letter)),
-        ("upper", Set::BuiltIn(char::is_uppercase)),
-        ("lower", Set::BuiltIn(char::is_lowercase)),
-        ("mark", Set::BuiltIn(is_mark)),
+impl Class {
+    pub const BUILT_IN: [(&str, Class); 4] = [
+        ("letter", Class::BuiltIn(is_letter)),
+        ("upper", Class::BuiltIn(char::is_uppercase)),
+        ("lower", Class::BuiltIn(char::is_lowercase)),
+        ("mark", Class::BuiltIn(is_mark)),
     ];
 
     #[inline]
-    pub fn holds(&self, c: char) -> bool {
+    pub fn contains(&self, c: char) -> bool {
         match self {
             Self::One(only) => *only == c,
             Self::Listed(listed) => listed.binary_search(&c).is_ok(),
             Self::BuiltIn(test) => test(c),
-            Self::Not(set) => !set.holds(c),
+            Self::Not(class) => !class.contains(c),
         }
     }
 
@@ -55,32 +61,58 @@ impl Set {
         match self {
             Self::One(only) => mask(*only),
             Self::Listed(listed) => mask_of(listed),
-            Self::BuiltIn(test) if !('@'..='\x7f').any(test) => u64::MAX.into(),
+            Self::BuiltIn(test) if !OWN_BIT.into_iter().any(test) => u64::MAX.into(),
             _ => Mask::MAX,
         }
     }
 }
 
 #[inline]
-fn fits(pattern: &[Set], letters: &[char]) -> bool {
-    pattern.len() <= letters.len() && pattern.iter().zip(letters).all(|(set, &c)| set.holds(c))
+fn begins_with(letters: &[char], pattern: &[Class]) -> bool {
+    pattern.len() <= letters.len()
+        && pattern
+            .iter()
+            .zip(letters)
+            .all(|(class, &c)| class.contains(c))
 }
 
 /// One side of a context.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Side {
-    pub pattern: Vec<Set>,
+    pub pattern: Vec<Class>,
     /// Whether the pattern must reach the end of the word.
     pub at_edge: bool,
 }
 
 impl Side {
-    fn room(&self, letters: usize) -> bool {
+    fn has_room(&self, letters: usize) -> bool {
         if self.at_edge {
             letters == self.pattern.len()
         } else {
             letters >= self.pattern.len()
         }
+    }
+}
+
+/// What must stand around a rule's input.
+#[derive(Clone, Debug)]
+pub(super) struct Context {
+    pub left: Side,
+    pub right: Side,
+}
+
+impl Context {
+    #[inline]
+    fn fits(&self, before: &[char], after: &[char]) -> bool {
+        let Self { left, right } = self;
+        left.has_room(before.len())
+            && right.has_room(after.len())
+            && begins_with(&before[before.len() - left.pattern.len()..], &left.pattern)
+            && begins_with(after, &right.pattern)
+    }
+
+    fn is_word_initial(&self) -> bool {
+        self.left.at_edge && self.left.pattern.is_empty()
     }
 }
 
@@ -97,63 +129,67 @@ pub(super) struct Words {
 impl Words {
     /// `halla*` stands for every word that begins so.
     pub fn add(&mut self, word: &str) {
-        let (set, word) = word
-            .strip_suffix('*')
-            .map_or((&mut self.whole, word), |beginning| {
-                (&mut self.beginnings, beginning)
-            });
+        let (list, word) = match word.strip_suffix('*') {
+            Some(beginning) => (&mut self.beginnings, beginning),
+            None => (&mut self.whole, word),
+        };
         let letters: Vec<char> = word.chars().flat_map(char::to_lowercase).collect();
         self.initials |= letters.first().map_or(Mask::MAX, |&c| mask(c));
         self.longest = self.longest.max(letters.len());
-        set.insert(letters);
+        list.insert(letters);
     }
 
-    pub fn holds(&self, word: &[char]) -> bool {
+    pub fn contains(&self, word: &[char]) -> bool {
         let mut lower = word.iter().flat_map(|c| c.to_lowercase()).peekable();
         if lower.peek().is_none_or(|&c| self.initials & mask(c) == 0) {
             return false;
         }
         let lower: Vec<char> = lower.take(self.longest + 1).collect();
-        self.whole.contains(&lower)
-            || (!self.beginnings.is_empty()
-                && (0..=lower.len()).any(|end| self.beginnings.contains(&lower[..end])))
+        if self.whole.contains(&lower) {
+            return true;
+        }
+        !self.beginnings.is_empty()
+            && (0..=lower.len()).any(|end| self.beginnings.contains(&lower[..end]))
     }
+}
+
+/// One of a rule's inputs, which is never empty, with its output.
+#[derive(Clone, Debug)]
+pub(super) struct Rewrite {
+    pub input: Vec<Class>,
+    pub output: Vec<char>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Rule {
-    /// Inputs with their outputs, longest input first.
-    rewrites: Vec<(Vec<Set>, Vec<char>)>,
-    /// Left and right contexts, of which any one will do.
-    contexts: Vec<[Side; 2]>,
+    /// Longest input first.
+    rewrites: Vec<Rewrite>,
+    /// Any one of them will do.
+    contexts: Vec<Context>,
     pub exceptions: Words,
     /// What an input can begin with.
     first: Mask,
     /// What an input can end with.
     last: Mask,
-    only_initial: bool,
+    only_word_initial: bool,
 }
 
 impl Rule {
-    pub fn new(mut rewrites: Vec<(Vec<Set>, Vec<char>)>, contexts: Vec<[Side; 2]>) -> Self {
-        rewrites.sort_by_key(|(input, _)| std::cmp::Reverse(input.len()));
-        let ends = |end: fn(&[Set]) -> Option<&Set>| {
-            rewrites
-                .iter()
-                .filter_map(|(input, _)| end(input))
-                .fold(0, |all, set| all | set.mask())
-        };
-        let (first, last) = (ends(<[Set]>::first), ends(<[Set]>::last));
-        let only_initial = contexts
-            .iter()
-            .all(|[left, _]| left.at_edge && left.pattern.is_empty());
+    pub fn new(mut rewrites: Vec<Rewrite>, contexts: Vec<Context>) -> Self {
+        rewrites.sort_by_key(|rewrite| Reverse(rewrite.input.len()));
+        let mut first = 0;
+        let mut last = 0;
+        for Rewrite { input, .. } in &rewrites {
+            first |= input[0].mask();
+            last |= input[input.len() - 1].mask();
+        }
         Self {
             rewrites,
+            only_word_initial: contexts.iter().all(Context::is_word_initial),
             contexts,
             exceptions: Words::default(),
             first,
             last,
-            only_initial,
         }
     }
 
@@ -163,47 +199,47 @@ impl Rule {
         self.first & characters != 0 && self.last & characters != 0
     }
 
-    fn in_context(&self, before: &[char], after: &[char]) -> bool {
-        self.contexts.iter().any(|[left, right]| {
-            left.room(before.len())
-                && right.room(after.len())
-                && fits(&left.pattern, &before[before.len() - left.pattern.len()..])
-                && fits(&right.pattern, after)
-        })
-    }
-
     /// Writes the changed word to `out` and returns true, unless the rule does not apply.
     /// It reads the word once and never its own output, so it always ends.
     pub fn apply(&self, word: &[char], out: &mut Vec<char>) -> bool {
         out.clear();
-        let (mut at, mut copied) = (0, 0);
-        while at
-            < if self.only_initial {
-                word.len().min(1)
-            } else {
-                word.len()
-            }
-        {
-            let applies = |(input, _): &&(Vec<Set>, _)| {
-                fits(input, &word[at..]) && self.in_context(&word[..at], &word[at + input.len()..])
+        let places = if self.only_word_initial {
+            word.len().min(1)
+        } else {
+            word.len()
+        };
+        let mut at = 0;
+        let mut copied = 0;
+        while at < places {
+            let Some(rewrite) = self.rewrite_at(word, at) else {
+                at += 1;
+                continue;
             };
-            match (self.first & mask(word[at]) != 0)
-                .then(|| self.rewrites.iter().find(applies))
-                .flatten()
-            {
-                Some((input, output)) => {
-                    out.extend(&word[copied..at]);
-                    out.extend(output);
-                    at += input.len();
-                    copied = at;
-                }
-                None => at += 1,
-            }
+            out.extend(&word[copied..at]);
+            out.extend(&rewrite.output);
+            at += rewrite.input.len();
+            copied = at;
         }
-        if copied == 0 || self.exceptions.holds(word) {
+        if copied == 0 || self.exceptions.contains(word) {
             return false;
         }
         out.extend(&word[copied..]);
         true
+    }
+
+    /// The rewrite with the longest input that fits at this place.
+    #[inline]
+    fn rewrite_at(&self, word: &[char], at: usize) -> Option<&Rewrite> {
+        if self.first & mask(word[at]) == 0 {
+            return None;
+        }
+        let (before, rest) = word.split_at(at);
+        self.rewrites.iter().find(|Rewrite { input, .. }| {
+            begins_with(rest, input)
+                && self
+                    .contexts
+                    .iter()
+                    .any(|context| context.fits(before, &rest[input.len()..]))
+        })
     }
 }

@@ -5,14 +5,21 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::Result;
+use super::{Normaliser, Rules, Uncovered, sentences};
 use crate::model::corpus::Text;
 use crate::model::text::{is_letter, packed, pieces};
-use crate::rules::{Rules, Uncovered, sentences};
+use crate::{Progress, Result};
+
+/// Texts are shared among threads in pieces of this size, so that one long text is shared too.
+/// Set by judgement.
+const PIECE_BYTES: usize = 1 << 16;
+
+/// How often each word occurs.
+type Frequencies<'a> = HashMap<&'a str, u64>;
 
 /// The size of a vocabulary. Words are compared in lower case, and numbers are not words.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Counts {
+#[derive(Clone, Copy)]
+pub(crate) struct Counts {
     /// Running words.
     pub tokens: u64,
     /// Distinct words that occur often enough.
@@ -25,14 +32,13 @@ impl Counts {
         1000.0 * self.types as f64 / self.tokens.max(1) as f64
     }
 
-    fn of<'a>(words: impl Iterator<Item = (&'a str, u64)>, min_count: u64) -> Self {
+    fn of<'a>(tokens: impl Iterator<Item = (&'a str, u64)>, min_count: u64) -> Self {
         let mut counts: HashMap<String, u64> = HashMap::default();
-        for (word, count) in
-            words.filter(|(word, _)| word.contains(|c| is_letter(c) || c == '&' || c == '⁊'))
-        {
-            *counts
-                .entry(word.to_lowercase().replace('’', "'"))
-                .or_default() += count;
+        for (token, count) in tokens {
+            if token.contains(|c| is_letter(c) || sentences::is_word_sign(c)) {
+                let word = token.to_lowercase().replace('’', "'");
+                *counts.entry(word).or_default() += count;
+            }
         }
         Self {
             tokens: counts.values().sum(),
@@ -41,73 +47,108 @@ impl Counts {
     }
 }
 
-/// Counts the texts as they are and, with `rules`, as those make them.
-pub fn count(
-    texts: &[&Text],
-    rules: Option<&Rules>,
-    min_count: u64,
-    uncovered: &mut Uncovered,
-) -> Result<(Counts, Option<Counts>)> {
-    let mut by_language: BTreeMap<Option<&str>, Vec<&str>> = BTreeMap::new();
-    texts.iter().for_each(|text| {
-        by_language
-            .entry(text.metadata.get("language"))
-            .or_default()
-            .push(&text.body)
-    });
-    let (mut before, mut after) = (Vec::new(), Vec::new());
-    for (language, bodies) in by_language {
-        let words = tally(&bodies);
-        if let Some(rules) = rules {
-            // Rules act within words and keep line breaks, so each distinct word need pass only once.
-            let listed: String = words.iter().flat_map(|(word, _)| [*word, "\n"]).collect();
-            let normaliser = rules.normaliser(language.or_else(|| rules.guess_language(&bodies)));
-            after.push((
-                normaliser.apply(&listed, uncovered)?,
-                words.iter().map(|(_, count)| *count).collect::<Vec<_>>(),
-            ));
-        }
-        before.extend(words);
-    }
-    let lines = after
-        .iter()
-        .flat_map(|(listed, counts)| listed.lines().zip(counts));
-    let after =
-        lines.flat_map(|(line, &count)| sentences::tokens(line).map(move |word| (word, count)));
-    Ok(rayon::join(
-        || Counts::of(before.into_iter(), min_count),
-        || rules.map(|_| Counts::of(after, min_count)),
-    ))
+pub(crate) struct Stats {
+    /// The texts as they are.
+    pub before: Counts,
+    /// The texts as the rules make them, if there are rules.
+    pub after: Option<Counts>,
+    /// What the rules left out of the distinct words.
+    pub uncovered: Uncovered,
 }
 
-fn tally<'a>(bodies: &[&'a str]) -> Vec<(&'a str, u64)> {
-    let add = |mut counts: HashMap<&'a str, u64>, (word, count)| {
-        *counts.entry(word).or_default() += count;
-        counts
-    };
-    let count_all = |bodies: &[&'a str]| {
-        // A short word is its own key, which spares a look at its first occurrence, far away.
-        let (mut short, mut long) = (HashMap::<u128, (&str, u64)>::default(), HashMap::default());
-        for (body, span) in bodies
-            .iter()
-            .flat_map(|&body| sentences::spans(body).map(move |span| (body, span)))
-        {
-            match packed(body.as_bytes(), span.start, span.end) {
-                Some(key) => short.entry(key).or_insert((&body[span], 0)).1 += 1,
-                None => *long.entry(&body[span]).or_default() += 1,
+impl Stats {
+    pub fn of(
+        texts: &[&Text],
+        rules: Option<&Rules>,
+        min_count: u64,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let mut by_language: BTreeMap<Option<&str>, Vec<&str>> = BTreeMap::new();
+        for text in texts {
+            let language = text.metadata.get("language");
+            by_language.entry(language).or_default().push(&text.body);
+        }
+        let mut words = Vec::new();
+        // A line for each of `words`.
+        let mut normalised = Vec::new();
+        let mut uncovered = Uncovered::default();
+        for (language, bodies) in by_language {
+            let distinct = Vec::from_iter(frequencies(&bodies, progress)?);
+            if let Some(rules) = rules {
+                // Rules act within words and keep line breaks, so each word need pass only once.
+                let list: String = distinct
+                    .iter()
+                    .flat_map(|&(word, _)| [word, "\n"])
+                    .collect();
+                let language = language.or_else(|| rules.guess_language(&bodies));
+                let list = Normaliser::new(rules, language).apply(&list, progress)?;
+                normalised.push(list.text);
+                uncovered.merge(list.uncovered);
+            }
+            words.extend(distinct);
+        }
+        let count_after = || {
+            let lines = normalised.iter().flat_map(|list| list.lines());
+            let tokens = lines.zip(&words).flat_map(|(line, &(_, count))| {
+                sentences::tokens(line).map(move |token| (token, count))
+            });
+            Counts::of(tokens, min_count)
+        };
+        let (before, after) = rayon::join(
+            || Counts::of(words.iter().copied(), min_count),
+            || rules.is_some().then(count_after),
+        );
+        Ok(Self {
+            before,
+            after,
+            uncovered,
+        })
+    }
+}
+
+fn frequencies<'a>(bodies: &[&'a str], progress: &dyn Progress) -> Result<Frequencies<'a>> {
+    let pieces: Vec<&str> = bodies
+        .iter()
+        .flat_map(|body| pieces(body, PIECE_BYTES))
+        .collect();
+    let pieces_per_thread = pieces.len().div_ceil(rayon::current_num_threads()).max(1);
+    pieces
+        .par_chunks(pieces_per_thread)
+        .map(|pieces| frequencies_on_one_thread(pieces, progress))
+        .try_reduce(Frequencies::default, |a, b| Ok(merged(a, b)))
+}
+
+fn frequencies_on_one_thread<'a>(
+    pieces: &[&'a str],
+    progress: &dyn Progress,
+) -> Result<Frequencies<'a>> {
+    // A short word is its own key, which spares a look at its first occurrence, far away.
+    let mut short: HashMap<u128, (&str, u64)> = HashMap::default();
+    let mut frequencies = Frequencies::default();
+    for &piece in pieces {
+        progress.go_on()?;
+        for span in sentences::spans(piece) {
+            match packed(piece.as_bytes(), span.start, span.end) {
+                Some(key) => {
+                    let (_, count) = short.entry(key).or_insert((&piece[span], 0));
+                    *count += 1;
+                }
+                None => *frequencies.entry(&piece[span]).or_default() += 1,
             }
         }
-        short.into_values().fold(long, add)
-    };
-    let bodies: Vec<&str> = bodies
-        .iter()
-        .flat_map(|body| pieces(body, 1 << 16))
-        .collect();
-    let shards = bodies.par_chunks(bodies.len().div_ceil(rayon::current_num_threads()).max(1));
-    shards
-        .map(count_all)
-        .reduce_with(|sum, more| more.into_iter().fold(sum, add))
-        .into_iter()
-        .flatten()
-        .collect()
+    }
+    for (word, count) in short.into_values() {
+        *frequencies.entry(word).or_default() += count;
+    }
+    Ok(frequencies)
+}
+
+fn merged<'a>(mut larger: Frequencies<'a>, mut smaller: Frequencies<'a>) -> Frequencies<'a> {
+    if larger.len() < smaller.len() {
+        std::mem::swap(&mut larger, &mut smaller);
+    }
+    for (word, count) in smaller {
+        *larger.entry(word).or_default() += count;
+    }
+    larger
 }

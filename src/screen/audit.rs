@@ -1,266 +1,107 @@
-//! Screens texts when that is due, and draws the consequences of the findings.
+//! Texts with their findings, which the catalogue keeps until the texts change.
 
-use std::ops::Range;
-
-use super::repeats::{Overlapping, Repeat, repeats};
-use crate::catalogue::{Catalogue, Entry};
+use super::{Findings, Input, screen};
+use crate::catalogue::{Cached, Catalogue, Entry};
+use crate::error::refuse;
 use crate::model::corpus::Text;
-use crate::model::metadata::{Basis, Scheme};
-use crate::model::text::{count_words, counted, sha256};
-use crate::screen::{self, Findings, Passage, spelling};
+use crate::model::text::sha256;
 use crate::{Progress, Result};
 
-/// An edition this many years later than its work is likely to have changed the spelling.
-const LATE_EDITION: i32 = 150;
-
-/// Texts with their findings.
+/// What screening found in some texts: shared passages, foreign passages and doubtful spelling.
 #[derive(Clone, Debug)]
 pub struct Audit {
-    /// The texts, in an order that does not depend on when they were added.
-    pub entries: Vec<Entry>,
+    /// A text's place here is its number in the findings.
+    pub(crate) entries: Vec<Entry>,
     /// The findings for each.
-    pub findings: Vec<Findings>,
-}
-
-/// A reason to doubt a text, or not to use it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Exclusion {
-    /// Its kind, in a few words.
-    pub reason: &'static str,
-    /// The particulars.
-    pub detail: String,
-    /// Whether it keeps the text out of splits.
-    pub excludes: bool,
-}
-
-impl Exclusion {
-    pub(crate) fn excluding(reason: &'static str, detail: impl Into<String>) -> Self {
-        Self {
-            reason,
-            detail: detail.into(),
-            excludes: true,
-        }
-    }
-}
-
-pub(crate) fn in_stable_order(mut entries: Vec<Entry>) -> Vec<Entry> {
-    entries.sort_by(|a, b| (&a.name, &a.hash, a.id).cmp(&(&b.name, &b.hash, b.id)));
-    entries
+    pub(crate) findings: Vec<Findings>,
 }
 
 impl Audit {
     /// The findings for these catalogued texts. They are screened only if they, or their
-    /// languages, differ from those of the stored screening.
-    pub fn of(
-        catalogue: &mut Catalogue,
-        entries: Vec<Entry>,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
+    /// languages, differ from those of a stored screening. The findings are stored too, unless the
+    /// catalogue is only being read.
+    pub fn of(catalogue: &Catalogue, entries: Vec<Entry>, progress: &dyn Progress) -> Result<Self> {
         let entries = in_stable_order(entries);
-        let screened: String = entries
-            .iter()
-            .map(|entry| {
-                format!(
-                    "{} {} {:?}\n",
-                    entry.id,
-                    entry.hash,
-                    entry.metadata.get("language")
-                )
-            })
-            .collect();
-        let screening = sha256(screened + crate::BUILD);
-        if let Some(findings) = catalogue.findings(&screening, &entries)? {
+        let key = cache_key(&entries);
+        if let Some(findings) = catalogue.cached(Cached::Findings, &key)? {
             return Ok(Self { entries, findings });
         }
-        let bodies = entries
-            .iter()
-            .map(|entry| catalogue.body(entry))
-            .collect::<Result<Vec<_>>>()?;
-        let audit = Self::screen(entries, bodies.iter().map(String::as_str), progress);
-        catalogue.store_findings(&screening, &audit.entries, &audit.findings)?;
+        let bodies = catalogue.bodies(&entries, progress)?;
+        let audit = Self::screen(entries, bodies.iter().map(String::as_str), progress)?;
+        catalogue.cache(Cached::Findings, &key, &audit.findings)?;
         Ok(audit)
     }
 
-    /// Screens texts that are in no catalogue, in their own order.
-    pub fn of_texts(texts: &[Text], progress: &dyn Progress) -> Self {
-        let entry = |(id, text): (i64, &Text)| Entry {
-            id,
-            name: text.name.clone(),
-            words: count_words(&text.body),
-            metadata: text.metadata.clone(),
-            ..Entry::default()
-        };
-        Self::screen(
-            (1..).zip(texts).map(entry).collect(),
-            texts.iter().map(|text| text.body.as_str()),
-            progress,
-        )
+    /// Screens texts that are in no catalogue, in the order in which they are given.
+    pub fn of_texts(texts: &[Text], progress: &dyn Progress) -> Result<Self> {
+        let mut entries = Vec::new();
+        for (id, text) in (1..).zip(texts) {
+            entries.push(Entry {
+                id,
+                name: text.name.clone(),
+                words: text.words(),
+                warnings: text.warnings.clone(),
+                metadata: text.metadata.clone(),
+                ..Entry::default()
+            });
+        }
+        let bodies = texts.iter().map(|text| text.body.as_str());
+        Self::screen(entries, bodies, progress)
+    }
+
+    /// The texts that were screened.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// A text's place among those that were screened.
+    pub(crate) fn place_of(&self, entry: &Entry) -> Result<usize> {
+        match self.entries.iter().position(|own| own.id == entry.id) {
+            Some(text) => Ok(text),
+            None => refuse!(NotFound, "{} is not among the audited texts", entry.name),
+        }
     }
 
     fn screen<'a>(
         entries: Vec<Entry>,
         bodies: impl Iterator<Item = &'a str>,
         progress: &dyn Progress,
-    ) -> Self {
-        let texts: Vec<_> = bodies
-            .zip(&entries)
-            .map(|(body, entry)| (body, entry.metadata.get("language")))
-            .collect();
-        let findings = screen::screen(&texts, progress);
-        Self { entries, findings }
-    }
-
-    /// The share of a text's words that another has.
-    pub fn share(&self, of: usize, within: usize) -> f64 {
-        let found = &self.findings[of];
-        found
-            .shared
-            .binary_search_by_key(&within, |link| link.other)
-            .map_or(0.0, |at| {
-                found.shared[at].words as f64 / found.words.max(1) as f64
-            })
-    }
-
-    /// The passages that splits leave out: the foreign ones, unless the user keeps them.
-    pub fn omitted(&self, text: usize) -> &[Passage] {
-        if self.entries[text].metadata.get("foreign") == Some("keep") {
-            &[]
-        } else {
-            &self.findings[text].foreign
+    ) -> Result<Self> {
+        let mut texts = Vec::new();
+        for (body, entry) in bodies.zip(&entries) {
+            let language = entry.metadata.get("language");
+            texts.push(Input { body, language });
         }
+        let findings = screen(&texts, progress)?;
+        Ok(Self { entries, findings })
     }
+}
 
-    pub(crate) fn omitted_ranges(&self, text: usize) -> Vec<Range<usize>> {
-        self.omitted(text)
-            .iter()
-            .map(|passage| passage.range.clone())
-            .collect()
+/// A hash of all that the findings depend on.
+fn cache_key(entries: &[Entry]) -> String {
+    let mut described = String::new();
+    for entry in entries {
+        let language = entry.metadata.get("language");
+        described += &format!("{} {language:?}\n", entry.hash);
     }
+    sha256(described + crate::BUILD)
+}
 
-    /// A text's words, less the omitted passages.
-    pub fn native_words(&self, text: usize) -> u64 {
-        self.entries[text]
-            .words
-            .saturating_sub(self.omitted(text).iter().map(|passage| passage.words).sum())
-    }
+/// The texts in an order that does not depend on when they were added. Every later tie is broken
+/// by this order. The origin comes last, since it may change when a folder is moved.
+pub(crate) fn in_stable_order(mut entries: Vec<Entry>) -> Vec<Entry> {
+    entries.sort_by(|a, b| {
+        (a.name.cmp(&b.name))
+            .then_with(|| a.hash.cmp(&b.hash))
+            .then_with(|| known_values(a).cmp(known_values(b)))
+            .then_with(|| a.origin.cmp(&b.origin))
+    });
+    entries
+}
 
-    /// What speaks against a text's spelling, if anything.
-    pub fn spelling(&self, text: usize, scheme: &Scheme) -> Option<Exclusion> {
-        let metadata = &self.entries[text].metadata;
-        let declared = metadata
-            .iter()
-            .find(|(field, _)| *field == "spelling")
-            .map(|(_, value)| value);
-        let exclusion = |reason, detail, excludes: bool| {
-            Some(Exclusion {
-                reason,
-                detail,
-                excludes: excludes && metadata.get("use") != Some("yes"),
-            })
-        };
-        match declared {
-            Some(value) if value.value == "modernised" => {
-                return exclusion(
-                    "modernised spelling",
-                    format!("declared so by {}", value.evidence),
-                    true,
-                );
-            }
-            Some(value) if value.value == "original" && value.basis >= Basis::User => return None,
-            _ => {}
-        }
-        let date = scheme.date_of(metadata)?;
-        match spelling::judge(&self.findings[text], date) {
-            Some(sign) if !sign.clear => exclusion("doubtful spelling", sign.evidence, false),
-            Some(sign) => exclusion(
-                if sign.modernised {
-                    "modernised spelling"
-                } else {
-                    "spelling older than its date"
-                },
-                sign.evidence,
-                true,
-            ),
-            None => {
-                let edition = metadata
-                    .years("edition_year")
-                    .filter(|edition| edition.from - date.to >= LATE_EDITION)?;
-                exclusion(
-                    "late edition",
-                    format!("dated {date}, but from an edition of {edition}"),
-                    false,
-                )
-            }
-        }
-    }
-
-    /// For each text, why it cannot be used, if it cannot. `barred` holds reasons known already.
-    pub fn exclusions(
-        &self,
-        mut barred: Vec<Option<Exclusion>>,
-        scheme: &Scheme,
-    ) -> Vec<Option<Exclusion>> {
-        let mut overlapping = Vec::new();
-        for (at, (entry, found)) in self.entries.iter().zip(&self.findings).enumerate() {
-            let insisted = entry.metadata.get("use") == Some("yes");
-            let own = || match self.native_words(at) {
-                _ if entry.metadata.get("use") == Some("no") => {
-                    Some(Exclusion::excluding("set aside", "use = no"))
-                }
-                words if words == 0 || (words * 20 < entry.words && !insisted) => {
-                    Some(Exclusion::excluding(
-                        "in another language",
-                        "nearly all of it reads as foreign; check its language",
-                    ))
-                }
-                _ => self
-                    .spelling(at, scheme)
-                    .filter(|exclusion| exclusion.excludes),
-            };
-            barred[at] = barred[at].take().or_else(own);
-            // A work belongs to the time when it first appeared; after that, the cleaner copy wins.
-            let rank = 2 * i64::from(
-                scheme
-                    .date_of(&entry.metadata)
-                    .map_or(i32::MAX, |date| date.to),
-            ) + i64::from(!entry.warnings.is_empty());
-            let shared = found
-                .shared
-                .iter()
-                .map(|link| (link.other, link.words))
-                .collect();
-            overlapping.push(Overlapping {
-                words: found.words,
-                shared,
-                usable: barred[at].is_none(),
-                insisted,
-                rank,
-            });
-        }
-        let name = |text: usize| &self.entries[text].name;
-        for (at, repeat) in repeats(&overlapping).into_iter().enumerate() {
-            barred[at] = barred[at].take().or(repeat.map(|repeat| match repeat {
-                Repeat::CopyOf(other) => {
-                    Exclusion::excluding("copy", format!("of {}", name(other)))
-                }
-                Repeat::Within(other) => Exclusion::excluding(
-                    "part of another text",
-                    format!(
-                        "{:.0}% of it is in {}",
-                        100.0 * self.share(at, other),
-                        name(other)
-                    ),
-                ),
-                Repeat::Collects(parts) => Exclusion::excluding(
-                    "collection",
-                    format!(
-                        "it holds {}, such as {}",
-                        counted(parts.len(), "other text"),
-                        name(parts[0])
-                    ),
-                ),
-            }));
-        }
-        barred
-    }
+fn known_values(entry: &Entry) -> impl Iterator<Item = (&str, &str)> {
+    let metadata = &entry.metadata;
+    metadata
+        .iter()
+        .filter_map(|(field, _)| Some((field, metadata.get(field)?)))
 }

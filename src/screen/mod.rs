@@ -1,12 +1,18 @@
 //! Measures texts against each other: shared passages, foreign passages and signs of modernised
-//! spelling. It only measures; `study::audit` decides what follows.
+//! spelling. The [`Findings`] are only measurements; [`policy`] decides what follows from them.
 
 mod audit;
+mod components;
+mod duplicates;
+mod exclusion;
 mod foreign;
+mod letters;
+pub(crate) mod policy;
 mod profiles;
-pub(crate) mod repeats;
+#[cfg(test)]
+mod real_tests;
 mod shared;
-pub(crate) mod spelling;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
@@ -17,20 +23,23 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use self::audit::Audit;
 pub(crate) use self::audit::in_stable_order;
-pub use self::audit::{Audit, Exclusion};
+pub(crate) use self::components::connected_components;
+pub(crate) use self::exclusion::{Doubt, Exclusion};
+use self::spelling::Markers;
 use self::vocabulary::Vocabulary;
-use crate::Progress;
 use crate::model::metadata::language;
+use crate::{Progress, Result};
 
 /// What screening found in one text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Findings {
+pub(crate) struct Findings {
     /// The runs of letters in it, which are the words that `shared` counts.
     pub words: u64,
     /// The language that it was screened as, stated or guessed.
     pub language: Option<String>,
-    /// The texts with which it shares a substantial passage.
+    /// The texts with which it shares a substantial passage, in order.
     pub shared: Vec<Shared>,
     /// Its passages in other languages.
     pub foreign: Vec<Passage>,
@@ -38,20 +47,35 @@ pub struct Findings {
     pub spelling: BTreeMap<String, u32>,
 }
 
+impl Findings {
+    /// The share of this text's words that also stand in the `other`.
+    pub fn share_in(&self, other: usize) -> f64 {
+        match self.shared.binary_search_by_key(&other, |link| link.other) {
+            Ok(at) => self.shared[at].words as f64 / self.words.max(1) as f64,
+            Err(_) => 0.0,
+        }
+    }
+
+    /// The texts with which it shares a substantial passage.
+    pub fn linked(&self) -> impl Iterator<Item = usize> {
+        self.shared.iter().map(|link| link.other)
+    }
+}
+
 /// Words of this text that also stand in another, in whatever spelling.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shared {
+pub(crate) struct Shared {
     /// The other text's place among those screened.
     pub other: usize,
     /// How many of this text's words.
     pub words: u64,
-    /// Whether they are in a passage that so many texts have that only one of those is named.
-    pub crowded: bool,
+    /// Whether they are a common passage: one that so many texts have that only one is named.
+    pub is_common: bool,
 }
 
 /// A stretch of text in another language.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Passage {
+pub(crate) struct Passage {
     /// Its bytes in the running text.
     pub range: Range<usize>,
     /// The language that it reads most like, or `another script`.
@@ -60,52 +84,64 @@ pub struct Passage {
     pub words: u64,
 }
 
-/// Screens texts, each given with its language if that is known.
-pub fn screen(texts: &[(&str, Option<&str>)], progress: &dyn Progress) -> Vec<Findings> {
+/// A text to be screened.
+#[derive(Clone, Copy)]
+struct Input<'a> {
+    body: &'a str,
+    /// Its language, if that is stated.
+    language: Option<&'a str>,
+}
+
+impl<'a> Input<'a> {
+    fn stated_or_guessed_language(&self) -> Option<&'a str> {
+        match self.language {
+            Some(stated) => Some(language::modern(stated)),
+            None => language::guess(self.body),
+        }
+    }
+}
+
+/// The findings for each text.
+fn screen(texts: &[Input], progress: &dyn Progress) -> Result<Vec<Findings>> {
+    // A text is read, compared with the others, and searched for foreign passages.
     progress.begin("Screening", 3 * texts.len() as u64);
-    let vocabulary = Vocabulary::of(texts.iter().map(|(text, _)| *text).collect(), progress);
+    let bodies: Vec<&str> = texts.iter().map(|text| text.body).collect();
+    let vocabulary = Vocabulary::of(&bodies, progress)?;
     let languages: Vec<Option<&str>> = texts
         .par_iter()
-        .map(|(text, stated)| {
-            stated
-                .map(language::modern)
-                .or_else(|| language::guess(text))
-        })
+        .map(Input::stated_or_guessed_language)
         .collect();
-    let mut findings: Vec<Findings> = (vocabulary
-        .texts
-        .iter()
-        .zip(&languages)
-        .zip(shared::find(&vocabulary)))
-    .map(|((text, language), shared)| Findings {
-        words: text.tokens.len() as u64,
-        language: language.map(str::to_owned),
-        shared,
-        ..Findings::default()
-    })
-    .collect();
+
+    let mut findings = Vec::new();
+    let mut by_language: BTreeMap<Option<&str>, Vec<usize>> = BTreeMap::new();
+    for (text, shared) in shared::find(&vocabulary, progress)?.into_iter().enumerate() {
+        by_language.entry(languages[text]).or_default().push(text);
+        findings.push(Findings {
+            words: vocabulary.texts[text].tokens.len() as u64,
+            language: languages[text].map(str::to_owned),
+            shared,
+            ..Findings::default()
+        });
+    }
     progress.advance(texts.len() as u64);
 
-    let mut by_language: BTreeMap<Option<&str>, Vec<usize>> = BTreeMap::new();
-    languages
-        .iter()
-        .enumerate()
-        .for_each(|(at, language)| by_language.entry(*language).or_default().push(at));
     for (language, members) in by_language {
-        let count_signs = spelling::counter(language, &vocabulary);
-        let found = members
+        let spans = foreign::find(&vocabulary, &members, language, progress)?;
+        let markers = Markers::of(language, &vocabulary);
+        let found: Vec<_> = members
             .par_iter()
-            .zip(foreign::find(&vocabulary, &members, language))
-            .map(|(&at, spans)| {
-                (
-                    count_signs(&vocabulary.texts[at], &spans),
-                    foreign::passages(texts[at].0, &spans),
-                )
-            });
-        for (&at, found) in members.iter().zip(found.collect::<Vec<_>>()) {
-            (findings[at].spelling, findings[at].foreign) = found;
+            .zip(&spans)
+            .map(|(&text, spans)| {
+                progress.go_on()?;
+                let spelling = markers.count(&vocabulary.texts[text], spans);
+                Ok((spelling, foreign::passages(bodies[text], spans)))
+            })
+            .collect::<Result<_>>()?;
+        for (&text, (spelling, passages)) in members.iter().zip(found) {
+            findings[text].spelling = spelling;
+            findings[text].foreign = passages;
         }
         progress.advance(members.len() as u64);
     }
-    findings
+    Ok(findings)
 }

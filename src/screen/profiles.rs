@@ -4,142 +4,80 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
+use super::letters::LetterModel;
 use crate::model::metadata::language::{DESCRIPTIONS, Description, Habit};
-use crate::model::text::base_letter;
 
-/// The share of running text that a list of the commonest words covers.
+// These were set by judgement, since the descriptions give ranks and no frequencies.
+
+/// The share of running text that a list of the commonest words is taken to cover.
 const COMMON_SHARE: f32 = 0.55;
+
+/// Mandelbrot's offset to the ranks in Zipf's law, which keeps the first words from taking all.
+const RANK_OFFSET: f32 = 3.0;
+
+/// Two lists that have this share of their probability in common may be confused.
+const RESEMBLANCE: f64 = 0.15;
+
+/// Common words are short, so a word of more bytes than this is not looked up.
+const MAX_COMMON_BYTES: usize = 11;
+
+pub(super) static PROFILES: LazyLock<Vec<Profile>> =
+    LazyLock::new(|| DESCRIPTIONS.iter().map(Profile::new).collect());
 
 pub(super) struct Profile {
     pub code: &'static str,
     pub habits: &'static [Habit],
-    /// Probabilities by Zipf's law.
-    common: HashMap<String, f32>,
-    letters: Letters,
+    /// The probabilities of the commonest words.
+    common: HashMap<&'static str, f32>,
+    letters: LetterModel,
 }
 
-pub(super) static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
-    let profile = |written: &'static Description| {
-        let words = written.common.split_whitespace();
-        let weight = |rank: usize| 1.0 / (rank as f32 + 3.0);
-        let total: f32 = (0..words.clone().count()).map(weight).sum();
-        let common = words
-            .clone()
-            .enumerate()
-            .map(|(rank, word)| (word.to_owned(), COMMON_SHARE * weight(rank) / total))
-            .collect();
-        let letters = Letters::of(words.chain(written.sample.split_whitespace()));
-        Profile {
-            code: written.code,
-            habits: &written.spelling,
-            common,
-            letters,
-        }
-    };
-    DESCRIPTIONS.iter().map(profile).collect()
-});
-
 impl Profile {
-    pub fn of(language: Option<&str>) -> Option<&'static Self> {
-        PROFILES
-            .iter()
-            .find(|profile| Some(profile.code) == language)
+    fn new(description: &'static Description) -> Self {
+        let ranked: Vec<&str> = description.common.split_whitespace().collect();
+        let zipf = |rank: usize| 1.0 / (rank as f32 + RANK_OFFSET);
+        let total: f32 = (0..ranked.len()).map(zipf).sum();
+        let mut common = HashMap::default();
+        for (rank, &word) in ranked.iter().enumerate() {
+            common.insert(word, COMMON_SHARE * zipf(rank) / total);
+        }
+        let others = description.sample.split_whitespace();
+        Self {
+            code: description.code,
+            habits: &description.spelling,
+            common,
+            letters: LetterModel::of(ranked.into_iter().chain(others)),
+        }
     }
 
-    /// The probability of a word in running text, given with its [`Letters::codes`].
+    pub fn of(language: Option<&str>) -> Option<&'static Self> {
+        let language = language?;
+        PROFILES.iter().find(|profile| profile.code == language)
+    }
+
+    pub fn is(&self, other: Option<&Self>) -> bool {
+        other.is_some_and(|other| std::ptr::eq(self, other))
+    }
+
+    /// The probability of a word in running text, given with its [`super::letters::codes`].
     pub fn probability(&self, word: &str, codes: &[u8]) -> f32 {
-        let listed = if word.len() < 12 {
-            self.common.get(word).copied().unwrap_or(0.0)
-        } else {
-            0.0
-        };
-        listed + (1.0 - COMMON_SHARE) * self.letters.probability(codes)
+        let by_letters = (1.0 - COMMON_SHARE) * self.letters.probability(codes);
+        if word.len() <= MAX_COMMON_BYTES
+            && let Some(listed) = self.common.get(word)
+        {
+            return listed + by_letters;
+        }
+        by_letters
     }
 
     /// Whether the two share so many common words that the lists alone could confuse them.
     pub fn resembles(&self, other: &Self) -> bool {
-        let shared: f64 = self
-            .common
-            .iter()
-            .filter_map(|(word, own)| Some(f64::from(own.min(*other.common.get(word)?))))
-            .sum();
-        shared > 0.15 * f64::from(COMMON_SHARE)
-    }
-}
-
-/// How many letters are told apart: the end of a word, a to z, and 21 classes of others.
-const CODES: usize = 48;
-
-/// A model of how words are spelt: letter trigrams, with Witten-Bell smoothing.
-pub(super) struct Letters(Vec<f32>);
-
-impl Letters {
-    /// A word's letters as the model reads them, with its end.
-    pub fn codes(word: &str) -> impl Iterator<Item = u8> {
-        let code = |c: char| match (
-            c,
-            "ãõçñáéíóúàèêôü"
-                .chars()
-                .position(|accented| !c.is_ascii() && accented == c),
-        ) {
-            ('a'..='z', _) => c as u8 - b'a' + 1,
-            (_, Some(at)) => 27 + at as u8,
-            _ if base_letter(c).is_ascii() => 41,
-            _ => 42 + (c as u32 % 6) as u8,
-        };
-        word.chars().take(24).map(code).chain([0])
-    }
-
-    pub fn of<'a>(words: impl Iterator<Item = &'a str>) -> Self {
-        let mut counts = vec![0.0; CODES * CODES * CODES];
-        for word in words {
-            Self::codes(word).fold(0, |before, code| {
-                let trigram = Self::next(before, code);
-                counts[trigram] += 1.0;
-                trigram
-            });
+        let mut shared = 0.0;
+        for (word, own) in &self.common {
+            if let Some(&theirs) = other.common.get(word) {
+                shared += f64::from(own.min(theirs));
+            }
         }
-        let shorten = |counts: &[f32]| {
-            let length = counts.len() / CODES;
-            (0..length)
-                .map(|at| counts[at..].iter().step_by(length).sum())
-                .collect::<Vec<f32>>()
-        };
-        let smooth = |shorter: Vec<f32>, counts: &[f32]| {
-            let context = |(counts, shorter): (&[f32], &[f32])| {
-                let (total, kinds) = (
-                    counts.iter().sum::<f32>(),
-                    counts.iter().filter(|&&count| count > 0.0).count() as f32 + 1.0,
-                );
-                std::array::from_fn::<f32, CODES, _>(|code| {
-                    (counts[code] + kinds * shorter[code]) / (total + kinds)
-                })
-            };
-            counts
-                .chunks(CODES)
-                .zip(shorter.chunks(CODES).cycle())
-                .flat_map(context)
-                .collect()
-        };
-        let bigrams = shorten(&counts);
-        Self(
-            [&shorten(&bigrams)[..], &bigrams, &counts]
-                .into_iter()
-                .fold(vec![1.0 / CODES as f32; CODES], smooth),
-        )
-    }
-
-    fn next(trigram: usize, code: u8) -> usize {
-        trigram % (CODES * CODES) * CODES + usize::from(code)
-    }
-
-    pub fn probability(&self, codes: &[u8]) -> f32 {
-        let step = |(before, product): (usize, f32), &code: &u8| {
-            (
-                Self::next(before, code),
-                (product * self.0[Self::next(before, code)]).max(1e-30),
-            )
-        };
-        codes.iter().fold((0, 1.0), step).1
+        shared > RESEMBLANCE * f64::from(COMMON_SHARE)
     }
 }

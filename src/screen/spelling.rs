@@ -1,5 +1,6 @@
 //! Whether a text's spelling is of its own time, judged by habits whose dates are known.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
@@ -11,95 +12,180 @@ use super::vocabulary::{Tokens, Vocabulary};
 use crate::model::metadata::Years;
 use crate::model::metadata::language::Habit;
 
+// The thresholds were set by judgement. They trade modernised texts missed against original ones
+// accused, and `spelling_flags_agree_with_the_labels` counts both.
+
+/// Enough to mention.
+const DOUBTFUL: Threshold = Threshold {
+    share: 0.6,
+    pairs: 2,
+    occurrences: 8,
+};
+
+/// Enough to leave no doubt.
+const CLEAR: Threshold = Threshold {
+    share: 0.85,
+    pairs: 3,
+    occurrences: 20,
+};
+
+/// A pair of forms votes only if it occurs this often, since one occurrence may be a misprint.
+const MIN_PAIR_OCCURRENCES: u32 = 2;
+
+/// As many pairs as fit on a line are quoted.
+const MAX_PAIRS_QUOTED: usize = 4;
+
+/// The words whose spelling dates a text in one language, by their numbers in the vocabulary.
+pub(super) struct Markers(HashMap<u32, &'static str>);
+
+impl Markers {
+    pub fn of(language: Option<&str>, vocabulary: &Vocabulary) -> Self {
+        let mut markers = HashMap::default();
+        let Some(profile) = Profile::of(language) else {
+            return Self(markers);
+        };
+        for habit in profile.habits {
+            for word in habit.pairs.split([' ', '\n', ',', '/']) {
+                if let Some(&number) = vocabulary.numbers.get(word) {
+                    markers.insert(number, word);
+                }
+            }
+        }
+        Self(markers)
+    }
+
+    /// How often a text has each, outside its foreign stretches.
+    pub fn count(&self, text: &Tokens, foreign: &[Span]) -> BTreeMap<String, u32> {
+        let counts = text.counts_outside(foreign.iter().map(|span| &span.tokens));
+        let mut found = BTreeMap::new();
+        for (number, count) in text.types.iter().zip(counts) {
+            if count > 0
+                && let Some(&word) = self.0.get(number)
+            {
+                found.insert(word.to_owned(), count);
+            }
+        }
+        found
+    }
+}
+
 /// A spelling that does not fit a text's date.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Anachronism {
+pub(super) struct Anachronism {
     /// Whether the evidence leaves no doubt.
-    pub clear: bool,
+    pub is_clear: bool,
     /// Whether the spelling is later than the date, not earlier.
-    pub modernised: bool,
+    pub is_modernised: bool,
     /// The habit, and the telling words with their counts.
     pub evidence: String,
 }
 
-/// Counts the telling words of a language in a text, outside its foreign stretches.
-pub(super) fn counter(
-    language: Option<&str>,
-    vocabulary: &Vocabulary,
-) -> impl Fn(&Tokens, &[Span]) -> BTreeMap<String, u32> + Sync + use<> {
-    let habits = Profile::of(language)
-        .into_iter()
-        .flat_map(|profile| profile.habits);
-    let words = habits.flat_map(|habit| habit.pairs.split([' ', '\n', ',', '/']));
-    let telling: HashMap<u32, &str> = words
-        .filter_map(|word| Some((*vocabulary.numbers.get(word)?, word)))
-        .collect();
-    move |text, foreign| {
-        let counts = text
-            .types
-            .iter()
-            .zip(text.counts(foreign.iter().map(|span| span.tokens.clone())));
-        counts
-            .filter_map(|(number, count)| {
-                Some((
-                    (*telling.get(number).filter(|_| count > 0)?).to_owned(),
-                    count,
-                ))
-            })
-            .collect()
+/// The strongest sign that a text of this date is not in the spelling of its time.
+pub(super) fn anachronism(findings: &Findings, date: Years) -> Option<Anachronism> {
+    let habits = Profile::of(findings.language.as_deref())?.habits.iter();
+    habits
+        .filter_map(|habit| against_habit(habit, &findings.spelling, date))
+        .min_by_key(|anachronism| !anachronism.is_clear)
+}
+
+fn against_habit(
+    habit: &Habit,
+    counts: &BTreeMap<String, u32>,
+    date: Years,
+) -> Option<Anachronism> {
+    let expects_old = date.to <= habit.until && habit.from.is_none_or(|from| from <= date.from);
+    let expects_new = date.from >= habit.gone_by;
+    if !expects_old && !expects_new {
+        return None;
+    }
+
+    let mut votes = Vec::new();
+    for pair in habit.pairs.split_whitespace() {
+        let (old, new) = pair.split_once('/').expect("a built-in pair has two sides");
+        let (expected, unexpected) = if expects_old { (old, new) } else { (new, old) };
+        let vote = Vote {
+            expected: Usage::of(expected, counts),
+            unexpected: Usage::of(unexpected, counts),
+        };
+        if vote.occurrences() >= MIN_PAIR_OCCURRENCES {
+            votes.push(vote);
+        }
+    }
+    if !DOUBTFUL.is_reached_by(&votes) {
+        return None;
+    }
+    Some(Anachronism {
+        is_clear: CLEAR.is_reached_by(&votes),
+        is_modernised: expects_old,
+        evidence: format!("dated {date}, but {} ({})", quote(votes), habit.habit),
+    })
+}
+
+/// How a text uses one side of a pair, which may list several forms.
+struct Usage<'a> {
+    commonest_form: &'a str,
+    count: u32,
+}
+
+impl<'a> Usage<'a> {
+    fn of(forms: &'a str, counts: &BTreeMap<String, u32>) -> Self {
+        let count = |form: &str| counts.get(form).copied().unwrap_or(0);
+        let commonest = forms.split(',').min_by_key(|form| Reverse(count(form)));
+        Self {
+            commonest_form: commonest.expect("splitting gives at least one form"),
+            count: forms.split(',').map(count).sum(),
+        }
     }
 }
 
-/// The strongest sign that a text of this date is not in the spelling of its time.
-pub fn judge(findings: &Findings, date: Years) -> Option<Anachronism> {
-    let judge_by = |habit: &Habit| {
-        let expects_old = date.to <= habit.until && habit.from.is_none_or(|from| from <= date.from);
-        if !expects_old && date.from < habit.gone_by {
-            return None;
-        }
-        let count = |form: &str| findings.spelling.get(form).copied().unwrap_or(0);
-        let (mut shares, mut occurrences, mut telling) = (Vec::new(), 0, Vec::new());
-        for (old, new) in habit
-            .pairs
-            .split_whitespace()
-            .filter_map(|pair| pair.split_once('/'))
-        {
-            let (expected, unexpected) = if expects_old { (old, new) } else { (new, old) };
-            let [fitting, misfitting] =
-                [expected, unexpected].map(|forms| forms.split(',').map(count).sum::<u32>());
-            // Each pair has one vote, so that no single frequent word decides.
-            if fitting + misfitting >= 2 {
-                shares.push(f64::from(misfitting) / f64::from(fitting + misfitting));
-                occurrences += fitting + misfitting;
-                let [fits, misfits] = [expected, unexpected].map(|forms| {
-                    forms
-                        .split(',')
-                        .rev()
-                        .max_by_key(|form| count(form))
-                        .unwrap_or(forms)
-                });
-                telling.push((
-                    misfitting,
-                    format!("{misfits} ×{misfitting} against {fits} ×{fitting}"),
-                ));
-            }
-        }
-        let share = shares.iter().sum::<f64>() / shares.len().max(1) as f64;
-        telling.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
-        let words: Vec<String> = telling
-            .into_iter()
-            .take(4)
-            .map(|(_, words)| words)
-            .collect();
-        (share >= 0.6 && shares.len() >= 2 && occurrences >= 8).then(|| Anachronism {
-            clear: share >= 0.85 && shares.len() >= 3 && occurrences >= 20,
-            modernised: expects_old,
-            evidence: format!("dated {date}, but {} ({})", words.join(", "), habit.habit),
-        })
-    };
-    Profile::of(findings.language.as_deref())?
-        .habits
+/// Each pair of forms has one vote, so that no single frequent word decides.
+struct Vote<'a> {
+    expected: Usage<'a>,
+    unexpected: Usage<'a>,
+}
+
+impl Vote<'_> {
+    fn occurrences(&self) -> u32 {
+        self.expected.count + self.unexpected.count
+    }
+
+    fn share_against_date(&self) -> f64 {
+        f64::from(self.unexpected.count) / f64::from(self.occurrences())
+    }
+}
+
+/// The least evidence against a date.
+struct Threshold {
+    /// The mean of the votes.
+    share: f64,
+    pairs: usize,
+    occurrences: u32,
+}
+
+impl Threshold {
+    fn is_reached_by(&self, votes: &[Vote]) -> bool {
+        let against: f64 = votes.iter().map(Vote::share_against_date).sum();
+        let occurrences: u32 = votes.iter().map(Vote::occurrences).sum();
+        votes.len() >= self.pairs
+            && occurrences >= self.occurrences
+            && against / votes.len() as f64 >= self.share
+    }
+}
+
+/// The pairs that speak most against the date, as in `ele ×9 against elle ×0`.
+fn quote(mut votes: Vec<Vote>) -> String {
+    votes.sort_by_key(|vote| Reverse(vote.unexpected.count));
+    let show = |usage: &Usage| format!("{} ×{}", usage.commonest_form, usage.count);
+    let quoted: Vec<String> = votes
         .iter()
-        .filter_map(judge_by)
-        .min_by_key(|sign| !sign.clear)
+        .take(MAX_PAIRS_QUOTED)
+        .map(|vote| {
+            format!(
+                "{} against {}",
+                show(&vote.unexpected),
+                show(&vote.expected)
+            )
+        })
+        .collect();
+    quoted.join(", ")
 }

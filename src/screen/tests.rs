@@ -1,32 +1,52 @@
+use super::exclusion::Flag;
+use super::policy::Verdict;
 use super::*;
-use crate::model::metadata::Years;
+use crate::Error;
+use crate::catalogue::Entry;
+use crate::model::corpus::Text;
+use crate::model::metadata::{Basis, Metadata, Scheme, Years};
 use crate::model::text::shingles::mix;
 
 /// Text in an invented language, of syllables that no described language favours.
 fn invented(seed: u64, words: u64) -> String {
-    let word = |at: u64| {
+    const SYLLABLES: [&str; 8] = ["ka", "wu", "tyo", "gra", "pik", "dzu", "lok", "fey"];
+    let mut text = String::new();
+    for at in 0..words {
+        // Short words are common and long ones rare. Each octal digit of the rank is a syllable.
         let mut rank = mix(seed << 32 | at) % (1 << (2 + mix(at ^ seed) % 11));
-        let mut word = String::new();
-        while {
-            word.push_str(
-                ["ka", "wu", "tyo", "gra", "pik", "dzu", "lok", "fey"][rank as usize % 8],
-            );
+        loop {
+            text += SYLLABLES[rank as usize % 8];
             rank /= 8;
-            rank > 0
-        } {}
-        word + if at % 9 == 8 { ". " } else { " " }
-    };
-    (0..words).map(word).collect()
+            if rank == 0 {
+                break;
+            }
+        }
+        text += if at % 9 == 8 { ". " } else { " " };
+    }
+    text
 }
 
-fn found(texts: &[&str], language: &str) -> Vec<Findings> {
-    screen(
-        &texts
-            .iter()
-            .map(|&text| (text, Some(language)))
-            .collect::<Vec<_>>(),
-        &(),
-    )
+pub(super) fn found(bodies: &[&str], language: &str) -> Vec<Findings> {
+    let language = Some(language);
+    let texts: Vec<Input> = bodies.iter().map(|body| Input { body, language }).collect();
+    screen(&texts, &()).unwrap()
+}
+
+fn metadata(fields: &[(&str, &str)]) -> Metadata {
+    let mut metadata = Metadata::default();
+    for (field, value) in fields {
+        metadata.set(field, value, Basis::User, "test").unwrap();
+    }
+    metadata
+}
+
+fn text(name: &str, body: String, fields: &[(&str, &str)]) -> Text {
+    Text {
+        name: name.to_owned(),
+        body,
+        metadata: metadata(fields),
+        ..Text::default()
+    }
 }
 
 fn sample(name: &str) -> &'static str {
@@ -52,7 +72,7 @@ fn a_poem_is_found_inside_a_collection_in_another_spelling() {
         [Shared {
             other: 2,
             words: 120,
-            crowded: false
+            is_common: false
         }]
     );
     assert!(findings[1].shared.is_empty() && (120..130).contains(&findings[2].shared[0].words));
@@ -79,7 +99,7 @@ fn many_copies_are_linked_through_one() {
         == [Shared {
             other: 0,
             words: 60,
-            crowded: true
+            is_common: true
         }]));
 }
 
@@ -88,11 +108,13 @@ fn foreign_passages_are_found_in_a_language_never_seen() {
     let guests = [
         (
             "la",
-            "Qui autem in monte habitabant, non erant cum illis, sed ad mare cum omnibus suis venerunt.",
+            "Qui autem in monte habitabant, non erant cum illis, \
+             sed ad mare cum omnibus suis venerunt.",
         ),
         (
             "en",
-            "This is the preface that the editor wrote for those who have not read the book before.",
+            "This is the preface that the editor wrote \
+             for those who have not read the book before.",
         ),
         (
             "another script",
@@ -138,7 +160,7 @@ fn a_medieval_text_is_not_foreign_to_its_language_but_its_neighbour_is() {
 #[test]
 fn spelling_is_judged_against_the_date() {
     let judge = |text: &str, year| {
-        spelling::judge(&found(&[&text.repeat(9)], "pt")[0], Years::single(year))
+        spelling::anachronism(&found(&[&text.repeat(9)], "pt")[0], Years::single(year))
     };
     let (old, new) = (
         "Elle disse que ella viu aquelle homem. ",
@@ -146,6 +168,78 @@ fn spelling_is_judged_against_the_date() {
     );
     assert!(judge(old, 1870).is_none() && judge(new, 1970).is_none() && judge(old, 1920).is_none());
     let sign = judge(new, 1870).unwrap();
-    assert!(sign.clear && sign.modernised && sign.evidence.contains("ele ×9 against elle ×0"));
-    assert!(judge(old, 1970).is_some_and(|sign| sign.clear && !sign.modernised));
+    assert!(
+        sign.is_clear && sign.is_modernised && sign.evidence.contains("ele ×9 against elle ×0")
+    );
+    assert!(judge(old, 1970).is_some_and(|sign| sign.is_clear && !sign.is_modernised));
+}
+
+#[test]
+fn a_text_is_left_out_for_the_first_reason_and_the_user_may_overrule() {
+    let modernised = ("spelling", "modernised");
+    let texts = [
+        text("aside", invented(1, 99), &[("use", "no"), modernised]),
+        text("modern", invented(2, 99), &[modernised]),
+        text("forced", invented(3, 99), &[("use", "yes"), modernised]),
+        text("late", invented(4, 99), &[("year", "1900")]),
+        text("early", invented(4, 99), &[("year", "1800")]),
+        text("copy of an unused text", invented(1, 99), &[]),
+    ];
+    let audit = Audit::of_texts(&texts, &()).unwrap();
+    let scheme = Scheme::default();
+    let declared = Exclusion::Modernised {
+        evidence: "declared so by the user".to_owned(),
+    };
+    assert_eq!(
+        policy::decide_without_design(&audit, &scheme),
+        [
+            Verdict::LeftOut(Exclusion::SetAside),
+            Verdict::LeftOut(declared.clone()),
+            Verdict::Used,
+            Verdict::LeftOut(Exclusion::Copy { of: "early".into() }),
+            Verdict::Used,
+            Verdict::Used,
+        ]
+    );
+    assert_eq!(
+        policy::spelling_doubt(&audit.entries[2], &audit.findings[2], &scheme),
+        Some(Doubt::Flags(Flag::Overruled(declared)))
+    );
+}
+
+#[test]
+fn namesakes_are_ordered_by_metadata_and_then_origin() {
+    let entry = |id, origin: &str, year| Entry {
+        id,
+        origin: origin.to_owned(),
+        metadata: metadata(&[("year", year)]),
+        ..Entry::default()
+    };
+    let entries = vec![
+        entry(1, "a", "1900"),
+        entry(2, "c", "1800"),
+        entry(3, "b", "1800"),
+    ];
+    let ordered = in_stable_order(entries);
+    assert_eq!(Vec::from_iter(ordered.iter().map(|e| e.id)), [3, 2, 1]);
+}
+
+#[test]
+fn screening_can_be_cancelled_in_each_of_its_steps() {
+    struct Cancelled;
+    impl Progress for Cancelled {
+        fn is_cancelled(&self) -> bool {
+            true
+        }
+    }
+    let body = invented(1, 99);
+    let vocabulary = Vocabulary::of(&[&body], &()).unwrap();
+    for error in [
+        shared::find(&vocabulary, &Cancelled).err(),
+        foreign::find(&vocabulary, &[0], Some("pt"), &Cancelled).err(),
+        Vocabulary::of(&[&body], &Cancelled).err(),
+        Audit::of_texts(&[text("a", body.clone(), &[])], &Cancelled).err(),
+    ] {
+        assert!(matches!(error, Some(Error::Cancelled)));
+    }
 }

@@ -1,259 +1,239 @@
-//! Metadata tables as linguists keep them: CSV, TSV, semicolons, or a workbook.
+//! Metadata tables: a row for each text, and a column for each field.
 
-use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use calamine::{Data, Reader};
-
-use crate::model::metadata::{Basis, FIELDS, Metadata, field_name};
-use crate::model::text::{decode, with_unix_line_ends};
+pub(crate) use super::grid::Row;
+use super::grid::grids;
+use crate::disk::{self, place};
+use crate::model::metadata::{Basis, FIELDS, Metadata, field_name, file_headers};
 use crate::resource::{self, Kind};
 use crate::{Error, Result};
 
 /// The largest table: a row of a thousand bytes for each of a hundred thousand texts.
 const MAX_BYTES: u64 = 100_000_000;
 
-/// The headers that can say which text a row is about, best first.
-const FILE_HEADERS: [&str; 10] = [
-    "file",
-    "filename",
-    "file_name",
-    "path",
-    "ficheiro",
-    "arquivo",
-    "archivo",
-    "fichier",
-    "datei",
-    "comhad",
-];
+/// The header is looked for this far down, below any title and remarks.
+const MAX_ROWS_ABOVE_HEADER: usize = 50;
 
-/// A table with a row for each text.
+/// A listing's copy of the period that followed from a text's date. While the `period` beside it
+/// is the same, the user has not given one.
+pub(crate) const DERIVED_PERIOD: &str = "derived_period";
+
+/// Columns that identify or measure a text.
+const NOT_FIELDS: [&str; 7] = ["", "file", "id", "name", "origin", "words", DERIVED_PERIOD];
+
 #[derive(Clone, Debug)]
-pub struct Table {
-    /// The file that it was read from.
+pub(crate) struct MetadataTable {
+    /// What messages call it.
     pub name: String,
+    /// Its real path, unless it is built in.
+    pub path: Option<PathBuf>,
+    /// The file as it was read, for a catalogue to keep.
+    pub bytes: Vec<u8>,
     /// The header, in standard form.
     pub columns: Vec<String>,
-    /// Each row's number in the file, and its cells.
-    pub rows: Vec<(usize, Vec<String>)>,
+    pub rows: Vec<Row>,
 }
 
-type Grid = Vec<(usize, Vec<String>)>;
-
-impl Table {
+impl MetadataTable {
     /// Reads a built-in table, or one at a path from `base`. Its header has a `file` column or one
     /// of `other_keys`. Anything above the header, and empty rows, are passed over.
-    pub fn load(name: &str, base: &Path, other_keys: &[&str]) -> Result<Self> {
-        if let Some((name, text)) =
-            resource::built_in(Kind::Table).find(|(built_in, _)| *built_in == name)
-        {
-            return Self::parse(name, text.as_bytes(), other_keys);
+    pub fn load(name: &Path, base: &Path, other_keys: &[&str]) -> Result<Self> {
+        let mut built_in = resource::built_in(Kind::Table);
+        if let Some((name, text)) = built_in.find(|(built_in, _)| name == Path::new(built_in)) {
+            return Self::parse(name, text.into(), other_keys);
         }
         let path = base.join(name);
-        Self::parse(
-            &path.display().to_string(),
-            &crate::disk::read(&path, MAX_BYTES)?,
-            other_keys,
-        )
+        let bytes = disk::read(&path, MAX_BYTES)?;
+        let table = Self::parse(&path.display().to_string(), bytes, other_keys)?;
+        Ok(Self {
+            path: Some(place::real_path(&path)?),
+            ..table
+        })
     }
 
-    fn parse(name: &str, bytes: &[u8], other_keys: &[&str]) -> Result<Self> {
-        let grids = if bytes.starts_with(b"PK") || bytes.starts_with(b"\xd0\xcf") {
-            sheets(bytes).map_err(|error| {
-                Error::input(
-                    name,
-                    format!("the workbook cannot be read ({error}); save it as CSV"),
-                )
-            })?
-        } else {
-            let decoded = decode(bytes, None).0;
-            let text = with_unix_line_ends(&decoded);
-            b",;\t|"
-                .iter()
-                .map(|&separator| separated(&text, separator))
-                .collect()
-        };
-        let is_key = |cell: &String| {
-            FILE_HEADERS
-                .iter()
-                .chain(other_keys)
-                .any(|key| field_name(cell) == *key)
-        };
-        let filled = |cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count();
-        let from_header = |mut grid: Grid| {
-            let headers = grid
-                .iter()
-                .take(50)
-                .enumerate()
-                .filter(|(_, (_, cells))| cells.iter().any(is_key));
-            let header = headers.min_by_key(|(_, (_, cells))| filled(cells) < 2)?.0;
-            Some(grid.split_off(header))
-        };
-        // The right separator, or sheet, is the one that gives the widest header.
-        let Some(mut rows) = grids
-            .into_iter()
-            .rev()
-            .filter_map(from_header)
-            .max_by_key(|grid| filled(&grid[0].1))
-        else {
+    pub fn parse(name: &str, bytes: Vec<u8>, other_keys: &[&str]) -> Result<Self> {
+        // The right separator, or sheet, is the first that gives the widest header.
+        let grids = grids(name, &bytes)?.into_iter().rev();
+        let from_headers = grids.filter_map(|grid| from_header(grid, other_keys));
+        let Some(mut rows) = from_headers.max_by_key(|grid| filled(&grid[0].cells)) else {
             return Err(Error::input(
                 name,
-                "no header row with a `file` column; name the columns, such as: file, author, year, genre",
+                "no header row with a `file` column; name the columns, such as: file, author, \
+                 year, genre",
             ));
         };
-        let (line, header) = rows.remove(0);
-        let mut columns: Vec<String> = header.iter().map(|cell| field_name(cell)).collect();
-        if let Some(at) = FILE_HEADERS
-            .iter()
-            .find_map(|key| columns.iter().position(|column| column == key))
-        {
-            columns[at] = "file".to_owned();
-        }
-        // Beside a year, a date is something else, such as the day of a letter.
-        if !columns.iter().any(|column| column == "year") {
-            columns
-                .iter_mut()
-                .filter(|column| *column == "date")
-                .for_each(|column| *column = "year".to_owned());
-        }
-        if let Some(at) = (0..columns.len())
-            .find(|&at| !columns[at].is_empty() && columns[..at].contains(&columns[at]))
-        {
-            return Err(Error::input(
-                format!("{name}, row {line}"),
-                format!("two columns are called `{}`; rename one", columns[at]),
-            ));
-        }
-        rows.retain(|(_, cells)| filled(cells) > 0 && *cells != header);
-        if let Some((line, _)) = rows.iter().find(|(_, cells)| {
-            cells
-                .get(columns.len()..)
-                .is_some_and(|extra| filled(extra) > 0)
-        }) {
-            let problem = "the row has more cells than the header; put quotation marks around a value that holds the separator";
-            return Err(Error::input(format!("{name}, row {line}"), problem));
-        }
-        Ok(Self {
+        let header = rows.remove(0);
+        rows.retain(|row| filled(&row.cells) > 0 && row.cells != header.cells);
+        let columns = columns(&header);
+        let table = Self {
             name: name.to_owned(),
+            path: None,
+            bytes,
             columns,
             rows,
+        };
+        table.check_shape(&header)?;
+        Ok(table)
+    }
+
+    /// A table as a catalogue keeps it, with no columns or rows until it is `parsed`.
+    pub fn unparsed(name: String, path: Option<PathBuf>, bytes: Vec<u8>) -> Self {
+        Self {
+            name,
+            path,
+            bytes,
+            columns: Vec::new(),
+            rows: Vec::new(),
+        }
+    }
+
+    pub fn parsed(&self) -> Result<Self> {
+        let table = Self::parse(&self.name, self.bytes.clone(), &[])?;
+        Ok(Self {
+            path: self.path.clone(),
+            ..table
         })
+    }
+
+    /// The table as its file is now.
+    pub fn reload(&self) -> Result<Self> {
+        let path = self.path.as_deref().unwrap_or(Path::new(&self.name));
+        let table = Self::load(path, Path::new(""), &[])?;
+        Ok(Self {
+            name: self.name.clone(),
+            ..table
+        })
+    }
+
+    fn check_shape(&self, header: &Row) -> Result<()> {
+        for (at, column) in self.columns.iter().enumerate() {
+            if !column.is_empty() && self.columns[..at].contains(column) {
+                let problem = format!("two columns are called `{column}`; rename one");
+                return Err(Error::input(self.place(header), problem));
+            }
+        }
+        for row in &self.rows {
+            if row
+                .cells
+                .get(self.columns.len()..)
+                .is_some_and(|extra| filled(extra) > 0)
+            {
+                return Err(Error::input(
+                    self.place(row),
+                    "the row has more cells than the header; put quotation marks around a value \
+                     that holds the separator",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn has_column(&self, column: &str) -> bool {
+        self.columns.iter().any(|own| own == column)
     }
 
     /// A row's cell in a column, if it is filled.
-    pub fn cell<'a>(&self, cells: &'a [String], column: &str) -> Option<&'a str> {
-        let cell = cells.get(self.columns.iter().position(|name| name == column)?)?;
+    pub fn cell<'a>(&self, row: &'a Row, column: &str) -> Option<&'a str> {
+        let cell = row
+            .cells
+            .get(self.columns.iter().position(|name| name == column)?)?;
         Some(cell.as_str()).filter(|cell| !cell.is_empty())
     }
 
-    /// A warning if the table dates nothing but has columns of the user's own, one of which may be meant to.
-    pub(crate) fn undated_note(&self) -> Option<String> {
-        let own = self.columns.iter().filter(|column| {
-            !["", "file"].contains(&column.as_str()) && !FIELDS.contains(&column.as_str())
-        });
-        let own: Vec<&str> = own.map(String::as_str).collect();
-        let dates = self
+    /// Where a row stands, for messages.
+    pub fn place(&self, row: &Row) -> String {
+        format!("{}, row {}", self.name, row.line)
+    }
+
+    /// What its values give as their evidence: its file's name, which a move does not change.
+    pub fn evidence(&self) -> &str {
+        self.name.rsplit(['/', '\\']).next().unwrap_or(&self.name)
+    }
+
+    /// Whether it is a later state of an `earlier` table, under the same name or a new one.
+    pub fn replaces(&self, earlier: &Self) -> bool {
+        match &earlier.path {
+            None => self.name == earlier.name,
+            Some(path) if path.exists() => self.path.as_ref() == Some(path),
+            Some(_) => earlier
+                .parsed()
+                .is_ok_and(|earlier| earlier.columns.iter().all(|column| self.has_column(column))),
+        }
+    }
+
+    /// A warning if it dates nothing but has columns of the user's own, one of which may be
+    /// meant to.
+    pub fn undated_note(&self) -> Option<String> {
+        let is_own = |column: &&str| !["", "file"].contains(column) && !FIELDS.contains(column);
+        let own: Vec<&str> = self
             .columns
             .iter()
-            .any(|column| column == "period" || column == "year");
-        (!dates && !own.is_empty()).then(|| {
-            format!(
-                "{} has no column `year` or `period`; if one of these dates the works, rename it: {}",
-                self.name,
-                own.join(", ")
-            )
+            .map(String::as_str)
+            .filter(is_own)
+            .collect();
+        if own.is_empty() || self.has_column("period") || self.has_column("year") {
+            return None;
+        }
+        Some(format!(
+            "{} has no column `year` or `period`; if one of these dates the works, rename it: {}",
+            self.name,
+            own.join(", ")
+        ))
+    }
+
+    /// A row's fields with their cells, empty ones too. A period that was only derived is empty.
+    pub fn fields<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let derived = self.cell(row, DERIVED_PERIOD);
+        let cells = self.columns.iter().zip(&row.cells);
+        cells.filter_map(move |(column, cell)| match column.as_str() {
+            column if NOT_FIELDS.contains(&column) => None,
+            "period" if derived == Some(cell) => Some(("period", "")),
+            column => Some((column, cell.as_str())),
         })
     }
 
-    /// Where a row stands, for messages.
-    pub fn place(&self, line: usize) -> String {
-        format!("{}, row {line}", self.name)
-    }
-
-    /// A row's fields, empty cells included. Columns that identify or measure a text are left out.
-    pub fn metadata(&self, line: usize, cells: &[String], basis: Basis) -> Result<Metadata> {
-        let file = Path::new(&self.name)
-            .file_name()
-            .unwrap_or_default()
-            .display();
+    /// The values in a row's filled cells.
+    pub fn metadata(&self, row: &Row, basis: Basis) -> Result<Metadata> {
         let mut metadata = Metadata::default();
-        for (column, cell) in self.columns.iter().zip(cells) {
-            if !["", "file", "id", "name", "origin", "words"].contains(&column.as_str()) {
-                let evidence = if cell.is_empty() {
-                    String::new()
-                } else {
-                    file.to_string()
-                };
-                metadata
-                    .set(column, cell, basis, &evidence)
-                    .map_err(|error| Error::input(self.place(line), error))?;
-            }
+        for (field, cell) in self.fields(row).filter(|(_, cell)| !cell.is_empty()) {
+            metadata
+                .set(field, cell, basis, self.evidence())
+                .map_err(|error| Error::input(self.place(row), error))?;
         }
         Ok(metadata)
     }
 }
 
-fn separated(text: &str, separator: u8) -> Grid {
-    let mut reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(separator)
-        .from_reader(text.as_bytes());
-    let row = |record: csv::StringRecord| {
-        // The reader reports the place where it began to look, before any empty lines.
-        let start = record
-            .position()
-            .map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
-        let line = start.1
-            + text.as_bytes()[start.0..]
-                .iter()
-                .take_while(|&&byte| byte == b'\n')
-                .count();
-        (line, record.iter().map(unguarded).collect())
+fn filled(cells: &[String]) -> usize {
+    cells.iter().filter(|cell| !cell.is_empty()).count()
+}
+
+/// The rows from the header on. A title that only says "Files" is not the header, if there is a
+/// wider one.
+fn from_header(mut grid: Vec<Row>, other_keys: &[&str]) -> Option<Vec<Row>> {
+    let is_key = |cell: &String| {
+        let name = field_name(cell);
+        file_headers().any(|header| header == name) || other_keys.contains(&name.as_str())
     };
-    reader.records().map_while(Result::ok).map(row).collect()
+    let top = 0..grid.len().min(MAX_ROWS_ABOVE_HEADER);
+    let headers = top.filter(|&at| grid[at].cells.iter().any(is_key));
+    let header = headers.min_by_key(|&at| filled(&grid[at].cells) < 2)?;
+    Some(grid.split_off(header))
 }
 
-/// Takes off the apostrophe that keeps a spreadsheet from reading a cell as a formula.
-fn unguarded(cell: &str) -> String {
-    let cell = cell.trim();
-    // After `, ` the reader leaves quotation marks on a cell.
-    let cell = cell
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'))
-        .filter(|inner| !inner.contains('"'))
-        .unwrap_or(cell);
-    cell.strip_prefix('\'')
-        .filter(|rest| rest.starts_with(['=', '+', '-', '@']))
-        .unwrap_or(cell)
-        .to_owned()
-}
-
-fn sheets(bytes: &[u8]) -> Result<Vec<Grid>, calamine::Error> {
-    let written = |cell: &Data| match cell {
-        Data::DateTime(date) => {
-            let (year, month, day, ..) = date.to_ymd_hms_milli();
-            format!("{year}-{month:02}-{day:02}")
+fn columns(header: &Row) -> Vec<String> {
+    let mut columns: Vec<String> = header.cells.iter().map(|cell| field_name(cell)).collect();
+    let position = |name: &str| columns.iter().position(|column| column == name);
+    let file = file_headers().find_map(position);
+    // Beside a year, a date is something else, such as the day of a letter.
+    let year = position("year").or(position("date"));
+    for (at, name) in [(file, "file"), (year, "year")] {
+        if let Some(at) = at {
+            columns[at] = name.to_owned();
         }
-        other => unguarded(&other.to_string()),
-    };
-    let grid = |range: calamine::Range<Data>| {
-        let first = range.start().map_or(1, |(row, _)| row as usize + 1);
-        (first..)
-            .zip(range.rows().map(|row| row.iter().map(written).collect()))
-            .collect()
-    };
-    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))?;
-    let mut sheets: Vec<_> = workbook
-        .sheet_names()
-        .iter()
-        .map(|name| workbook.worksheet_range(name).map(grid))
-        .collect();
-    // A sheet that cannot be read matters only if no other can.
-    if sheets.iter().any(Result::is_ok) {
-        sheets.retain(Result::is_ok);
     }
-    sheets.into_iter().collect()
+    columns
 }
 
 #[cfg(test)]
@@ -268,22 +248,21 @@ mod tests {
             "Datei|Autor|Date\na.txt|Dinis, Júlio|1867",
             "sep=\t\rFILE\t Author \tYear\t\ra.txt\tDinis, Júlio\t1867\t\r",
         ] {
-            let table = Table::parse("t.csv", written.as_bytes(), &[]).unwrap();
-            let [(line, cells)] = &table.rows[..] else {
+            let table = MetadataTable::parse("t.csv", written.into(), &[]).unwrap();
+            let [row] = &table.rows[..] else {
                 panic!("{table:?}")
             };
-            let metadata = table.metadata(*line, cells, Basis::User).unwrap();
-            assert_eq!(table.cell(cells, "file"), Some("a.txt"));
-            assert_eq!(
-                (metadata.get("author"), metadata.get("year")),
-                (Some("Dinis, Júlio"), Some("1867"))
-            );
+            let metadata = table.metadata(row, Basis::User).unwrap();
+            assert_eq!(table.cell(row, "file"), Some("a.txt"));
+            assert_eq!(metadata.get("author"), Some("Dinis, Júlio"));
+            assert_eq!(metadata.get("year"), Some("1867"));
         }
     }
 
     #[test]
     fn a_shifted_row_is_an_error_with_its_place() {
-        let error = Table::parse("t.csv", b"file,author\n\na.txt,Dinis, Julio\n", &[])
+        let written = "file,author\n\na.txt,Dinis, Julio\n";
+        let error = MetadataTable::parse("t.csv", written.into(), &[])
             .unwrap_err()
             .to_string();
         assert!(

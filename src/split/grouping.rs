@@ -2,13 +2,135 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Design;
+use crate::Result;
 use crate::catalogue::Entry;
 use crate::error::refuse;
 use crate::model::corpus::Label;
-use crate::model::metadata::{Scheme, Years, language};
+use crate::model::metadata::{Filter, Scheme, language};
 use crate::model::text::fold;
-use crate::screen::Exclusion;
-use crate::{Result, split};
+use crate::screen::in_stable_order;
+use crate::screen::policy::Placement;
+
+impl Design {
+    /// The name of each group, with its selected texts. Nothing is screened or left out: texts
+    /// that belong to no group come last, under `(no group)`.
+    pub fn group(&self, entries: Vec<Entry>, scheme: &Scheme) -> Result<Vec<(String, Vec<Entry>)>> {
+        let entries = in_stable_order(entries);
+        let placements = self.place(&entries, |_| None, scheme)?;
+        let grouping = Grouping::of(&placements, &self.grouping_fields(), scheme);
+
+        let labels = grouping.labels.into_iter();
+        let mut groups: Vec<_> = labels.map(|label| (label.name, Vec::new())).collect();
+        let mut ungrouped = Vec::new();
+        for (text, entry) in entries.into_iter().enumerate() {
+            if let Some(group) = grouping.of_text[text] {
+                groups[group].1.push(entry);
+            } else if let Placement::Lacks(_) = placements[text] {
+                ungrouped.push(entry);
+            }
+        }
+        if !ungrouped.is_empty() {
+            groups.push(("(no group)".to_owned(), ungrouped));
+        }
+        Ok(groups)
+    }
+
+    /// Where each text belongs. `reads_as` gives a text's language, if screening could tell it.
+    pub(super) fn place<'a>(
+        &self,
+        entries: &[Entry],
+        reads_as: impl Fn(usize) -> Option<&'a str>,
+        scheme: &Scheme,
+    ) -> Result<Vec<Placement>> {
+        let fields = self.grouping_fields();
+        let filtered = self.filters.iter().map(Filter::field);
+        for field in fields.iter().map(String::as_str).chain(filtered) {
+            Entry::check_field(entries, field)?;
+        }
+        let mut selected: Vec<usize> = (0..entries.len()).collect();
+        selected.retain(|&text| entries[text].passes(&self.filters, scheme));
+        if selected.is_empty() {
+            refuse!(
+                TooLittleText,
+                "no text is selected; `dair list` shows what the catalogue holds"
+            );
+        }
+
+        let languages = Languages::of(entries, &selected, &reads_as);
+        let mut placements = vec![Placement::NotSelected; entries.len()];
+        for text in selected {
+            let language = languages.of_text(&entries[text], reads_as(text));
+            placements[text] = place_one(&entries[text], language, &fields, scheme);
+        }
+        Ok(placements)
+    }
+}
+
+fn place_one(
+    entry: &Entry,
+    language: Option<&str>,
+    fields: &[String],
+    scheme: &Scheme,
+) -> Placement {
+    let mut values = Vec::new();
+    for field in fields {
+        let value = match field.as_str() {
+            "language" => language.map(str::to_owned),
+            _ => entry.field(field, scheme),
+        };
+        match value {
+            Some(value) => values.push(value),
+            None => return Placement::Lacks(field.clone()),
+        }
+    }
+    Placement::Grouped(values)
+}
+
+/// The languages that have groups. A guess can put a text with a language that is there anyway,
+/// but makes a group only if no text states a language.
+struct Languages<'a>(BTreeSet<&'a str>);
+
+impl<'a> Languages<'a> {
+    /// Stands for a language that has no description, and is left out of group names.
+    const UNNAMED: &'static str = "";
+
+    fn of<'b: 'a>(
+        entries: &'a [Entry],
+        selected: &[usize],
+        reads_as: impl Fn(usize) -> Option<&'b str>,
+    ) -> Self {
+        let stated: BTreeSet<&str> = selected
+            .iter()
+            .filter_map(|&text| stated_language(&entries[text]))
+            .collect();
+        if !stated.is_empty() {
+            return Self(stated);
+        }
+        let mut words: BTreeMap<&str, u64> = BTreeMap::new();
+        for &text in selected {
+            let guess = reads_as(text).unwrap_or(Self::UNNAMED);
+            *words.entry(guess).or_default() += entries[text].words;
+        }
+        let commonest = words.into_iter().max_by_key(|&(_, words)| words);
+        Self(commonest.into_iter().map(|(code, _)| code).collect())
+    }
+
+    fn of_text(&self, entry: &'a Entry, reads_as: Option<&str>) -> Option<&'a str> {
+        if let Some(stated) = stated_language(entry) {
+            return Some(stated);
+        }
+        match reads_as {
+            Some(guess) => self.0.get(guess).copied(),
+            None if self.0.len() == 1 => self.0.first().copied(),
+            None => None,
+        }
+    }
+}
+
+fn stated_language(entry: &Entry) -> Option<&str> {
+    entry.metadata.get("language").map(language::modern)
+}
 
 /// Groups in order, and each text's index among them.
 pub(super) struct Grouping {
@@ -16,203 +138,110 @@ pub(super) struct Grouping {
     pub of_text: Vec<Option<usize>>,
 }
 
-/// A text's value of each field, or the reason why it belongs to no group.
-pub(super) type Values = Result<Vec<String>, Exclusion>;
-
-/// Each text comes with the language that it reads as, if screening could tell.
-pub(super) fn values(
-    texts: &[(&Entry, Option<&str>)],
-    by: &[String],
-    scheme: &Scheme,
-) -> Vec<Values> {
-    let stated = |entry: &Entry| {
-        entry
-            .metadata
-            .get("language")
-            .map(|code| language::modern(code).to_owned())
-    };
-    let mut languages: BTreeSet<String> = texts
-        .iter()
-        .filter_map(|(entry, _)| stated(entry))
-        .collect();
-    if languages.is_empty() {
-        let mut words: BTreeMap<&str, u64> = BTreeMap::new();
-        texts.iter().for_each(|(entry, guess)| {
-            *words.entry(guess.unwrap_or_default()).or_default() += entry.words
-        });
-        languages.extend(
-            words
-                .into_iter()
-                .max_by_key(|(_, words)| *words)
-                .map(|(code, _)| code.to_owned()),
-        );
-    }
-    // A guess can put a text with a language that is there anyway, but never makes a group.
-    let language_of = |entry: &Entry, guess: Option<&str>| {
-        let guessed = guess.map_or_else(
-            || languages.first().filter(|_| languages.len() == 1),
-            |guess| languages.get(guess),
-        );
-        stated(entry).or(guessed.cloned())
-    };
-    let of_text = |&(entry, guess): &(&Entry, Option<&str>)| {
-        let missing = |field: &str| match (field, scheme.date_of(&entry.metadata), guess) {
-            ("period", Some(date), _) => Exclusion::excluding(
-                "in no one period",
-                format!("its date, {date}, lies outside the periods or straddles two"),
-            ),
-            ("period", None, _) => {
-                Exclusion::excluding("no date", "give it a year or a period with `dair set`")
-            }
-            ("language", _, Some(guess)) => Exclusion::excluding(
-                "no language",
-                format!(
-                    "it reads as {}; give it a language with `dair set`",
-                    language::name(guess)
-                ),
-            ),
-            _ => Exclusion::excluding(
-                "in no group",
-                format!("it has no {field}; give it one with `dair set`"),
-            ),
-        };
-        let value = |field: &str| {
-            if field == "language" {
-                language_of(entry, guess)
-            } else {
-                entry.field(field, scheme)
-            }
-        };
-        by.iter()
-            .map(|field| value(field).ok_or_else(|| missing(field)))
-            .collect()
-    };
-    texts.iter().map(of_text).collect()
-}
+/// Values in the form in which they are compared.
+type Key = Vec<String>;
 
 impl Grouping {
-    /// Groups by the values of the fields `by`. A value that all share is left out of the names.
-    pub fn by_values(values: &[Option<&[String]>], by: &[String], scheme: &Scheme) -> Self {
-        // `xix-1` is `XIX-1`, and `3.XIX-1` too.
-        let key = |values: &[String]| -> Vec<String> {
-            let period = |field: &String, value: &str| {
-                scheme
-                    .named(value)
-                    .filter(|_| field == "period")
-                    .map(|period| fold(&period.name))
-            };
-            by.iter()
-                .zip(values)
-                .map(|(field, value)| period(field, value).unwrap_or_else(|| fold(value)))
-                .collect()
-        };
-        let mut written: BTreeMap<Vec<String>, &[String]> = BTreeMap::new();
-        let keys: Vec<Option<Vec<String>>> =
-            values.iter().map(|values| Some(key((*values)?))).collect();
-        for (key, values) in keys
-            .iter()
-            .zip(values)
-            .filter_map(|(key, values)| key.as_ref().zip(*values))
-        {
-            written.entry(key.clone()).or_insert(values);
+    /// A group for each combination of values of the `fields`.
+    pub fn of(placements: &[Placement], fields: &[String], scheme: &Scheme) -> Self {
+        let mut texts: BTreeMap<Key, Vec<usize>> = BTreeMap::new();
+        let mut values_of: Vec<&[String]> = vec![&[]; placements.len()];
+        for (text, placement) in placements.iter().enumerate() {
+            if let Placement::Grouped(values) = placement {
+                let key = key(fields, values, scheme);
+                texts.entry(key).or_default().push(text);
+                values_of[text] = values;
+            }
         }
-        let varies: Vec<bool> = (0..by.len())
-            .map(|at| {
-                written
-                    .keys()
-                    .any(|key| Some(&key[at]) != written.keys().next().map(|first| &first[at]))
-            })
+
+        let keys: Vec<&Key> = texts.keys().collect();
+        let naming = Naming::new(fields, &keys, &values_of, scheme);
+        // A group is named as its first text writes the values.
+        let mut groups: Vec<(Label, Vec<usize>)> = texts
+            .into_values()
+            .map(|texts| (naming.label(values_of[texts[0]]), texts))
             .collect();
-        // Folders' own names are kept, unless other texts have the scheme's.
-        let period_at = by.iter().position(|field| field == "period");
-        let mixed = period_at.is_some_and(|at| {
-            values.iter().flatten().any(|values| {
-                scheme
-                    .periods()
-                    .iter()
-                    .any(|period| period.name == values[at])
-            })
-        });
-        let label = |values: &[String]| {
-            let period = period_at.map(|at| {
-                scheme
-                    .named(&values[at])
-                    .filter(|_| mixed)
-                    .map_or(&values[at], |period| &period.name)
-                    .clone()
-            });
-            let shown = |at: &usize| {
-                by[*at] != "period"
-                    && !values[*at].is_empty()
-                    && (varies[*at] || (period.is_none() && !varies.contains(&true)))
-            };
-            let series = (0..by.len())
-                .filter(shown)
-                .map(|at| values[at].as_str())
-                .collect::<Vec<_>>()
-                .join("_");
-            Label::new(series, period)
-        };
-        let mut groups: Vec<(&Vec<String>, Label)> = written
-            .iter()
-            .map(|(key, values)| (key, label(values)))
-            .collect();
-        groups.sort_by(|a, b| scheme.order(&a.1, &b.1));
-        let places: BTreeMap<&Vec<String>, usize> =
-            groups.iter().map(|(key, _)| *key).zip(0..).collect();
-        let of_text = keys.iter().map(|key| Some(places[key.as_ref()?])).collect();
+        groups.sort_by(|(a, _), (b, _)| scheme.order(a, b));
+
+        let mut labels = Vec::new();
+        let mut of_text = vec![None; placements.len()];
+        for (group, (label, texts)) in groups.into_iter().enumerate() {
+            labels.push(label);
+            for text in texts {
+                of_text[text] = Some(group);
+            }
+        }
+        Self { labels, of_text }
+    }
+
+    /// The texts of each group.
+    pub fn members(&self) -> Vec<Vec<usize>> {
+        let mut members = vec![Vec::new(); self.labels.len()];
+        for (text, &group) in self.of_text.iter().enumerate() {
+            if let Some(group) = group {
+                members[group].push(text);
+            }
+        }
+        members
+    }
+}
+
+/// `xix-1` is `XIX-1`, and `3.XIX-1` too.
+fn key(fields: &[String], values: &[String], scheme: &Scheme) -> Key {
+    let mut key = Vec::new();
+    for (field, value) in fields.iter().zip(values) {
+        if field == "period"
+            && let Some(period) = scheme.named(value)
+        {
+            key.push(fold(&period.name));
+        } else {
+            key.push(fold(value));
+        }
+    }
+    key
+}
+
+/// How values become the name of a group.
+struct Naming<'a> {
+    /// The places of the fields, other than the period, that are shown.
+    series_fields: Vec<usize>,
+    period_field: Option<usize>,
+    /// Folders' own names for periods are kept, unless some text has one of the scheme's.
+    renaming_scheme: Option<&'a Scheme>,
+}
+
+impl<'a> Naming<'a> {
+    fn new(fields: &[String], keys: &[&Key], values_of: &[&[String]], scheme: &'a Scheme) -> Self {
+        let period_field = fields.iter().position(|field| field == "period");
+        let mut series_fields: Vec<usize> = (0..fields.len()).collect();
+        series_fields.retain(|&at| fields[at] != "period");
+        // A value that all groups share is left out, unless there would be no name.
+        if keys.len() > 1 || period_field.is_some() {
+            series_fields.retain(|&at| keys.iter().any(|key| key[at] != keys[0][at]));
+        }
+
+        let is_in_scheme = |name: &String| scheme.periods().iter().any(|own| own.name == *name);
+        let mut periods = values_of.iter().filter_map(|own| own.get(period_field?));
         Self {
-            labels: groups.into_iter().map(|(_, label)| label).collect(),
-            of_text,
+            series_fields,
+            period_field,
+            renaming_scheme: periods.any(is_in_scheme).then_some(scheme),
         }
     }
 
-    /// Cuts each group, in order of date, into runs of equal numbers of texts.
-    pub fn into_runs(self, dates: &[Option<Years>], parts: usize) -> Result<Self> {
-        let mut cut = Self {
-            labels: Vec::new(),
-            of_text: vec![None; dates.len()],
-        };
-        for (group, label) in self.labels.iter().enumerate() {
-            let dated = |text: usize| {
-                Some((
-                    dates[text].filter(|_| self.of_text[text] == Some(group))?,
-                    text,
-                ))
-            };
-            let mut texts: Vec<(Years, usize)> = (0..dates.len()).filter_map(dated).collect();
-            if parts == 0 || texts.len() / 3 < parts {
-                refuse!(
-                    TooLittleText,
-                    "{} usable dated texts cannot make {parts} parts that each have training, validation and test texts; ask for fewer parts",
-                    texts.len()
-                );
-            }
-            texts.sort_by_key(|&(date, text)| (date.from + date.to, text));
-            let series = if self.labels.len() > 1 {
-                label.name.clone()
-            } else {
-                String::new()
-            };
-            let mut rest = &texts[..];
-            for (number, size) in split::equal_runs(texts.len(), parts)
-                .into_iter()
-                .enumerate()
-            {
-                let run;
-                (run, rest) = rest.split_at(size);
-                run.iter()
-                    .for_each(|&(_, text)| cut.of_text[text] = Some(cut.labels.len()));
-                let period = format!(
-                    "{number}.{}",
-                    Years {
-                        from: run[0].0.from,
-                        to: run[size - 1].0.to
-                    }
-                );
-                cut.labels.push(Label::new(series.clone(), Some(period)));
-            }
+    fn label(&self, values: &[String]) -> Label {
+        let mut series: Vec<&str> = self.series_fields.iter().map(|&at| &*values[at]).collect();
+        series.retain(|value| !value.is_empty());
+        let period = self.period_field.map(|at| self.period_name(&values[at]));
+        Label::new(series.join("_"), period)
+    }
+
+    fn period_name(&self, written: &str) -> String {
+        if let Some(scheme) = self.renaming_scheme
+            && let Some(period) = scheme.named(written)
+        {
+            return period.name.clone();
         }
-        Ok(cut)
+        written.to_owned()
     }
 }

@@ -1,75 +1,33 @@
 //! Study files.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::Study;
 use crate::built_in::DATA;
+use crate::disk::{Owner, place};
 use crate::distance::Measure;
-use crate::extract::ReadOptions;
-use crate::import::Import;
-use crate::model::metadata::{Basis, Scheme, field_name};
-use crate::model::text::{encoding_named, line_at};
-use crate::ngram::{Method, Settings};
+use crate::error::refuse;
+use crate::extract::{ReadOptions, format_named};
+use crate::model::metadata::{Basis, Scheme};
+use crate::model::text::{encoding_named, line_at, sha256};
+use crate::ngram::Method;
 use crate::resource::{self, Kind, Resource};
 use crate::rules::Rules;
-use crate::source::files::{self, File};
-use crate::source::remote::{self as fetch, Fetcher, Network, Query};
-use crate::source::table::Table;
+use crate::source::describe::STUDY_FILE;
+use crate::source::table::MetadataTable;
+use crate::source::{self, Network, Query, Request, Source};
 use crate::split::Design;
 use crate::{Error, Result};
 
-/// A commented study file to start from.
-pub const TEMPLATE: &str = include_str!("../../data/study-template.toml");
-
-/// A study: where its texts come from, how they are split, and how they are measured.
-#[derive(Clone, Debug)]
-pub struct Study {
-    /// Its file's name, under which its split is stored.
-    pub name: String,
-    /// What it is called in results.
-    pub title: String,
-    /// What a reader of its results should know first.
-    pub note: String,
-    /// Its periods.
-    pub scheme: Scheme,
-    /// How its texts are split.
-    pub design: Design,
-    /// How they are measured.
-    pub measure: Measure,
-    /// The number of splits, under consecutive seeds, that distances are means over.
-    pub repeats: u64,
-    /// How its sources are reached.
-    pub network: Network,
-    /// A second study that is run with it, for comparison.
-    pub beside: Option<Box<Study>>,
-    pub(super) sources: Vec<(Location, Import)>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Location {
-    Path(PathBuf),
-    BuiltIn(&'static include_dir::Dir<'static>),
-    Remote(fetch::Source, Vec<String>, Query),
-    Listed(Table),
-}
-
-impl Location {
-    pub fn files(&self, fetcher: &Fetcher) -> Result<Vec<Result<File>>> {
-        match self {
-            Self::Path(path) => Ok(files::list(path)),
-            Self::BuiltIn(folder) => Ok(files::built_in(folder).into_iter().map(Ok).collect()),
-            Self::Remote(source, ids, query) => fetcher.fetch(*source, ids, query),
-            Self::Listed(list) => fetcher.fetch_list(list),
-        }
-    }
-}
-
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Written {
+struct StudyKeys {
     title: Option<String>,
     note: String,
     periods: Option<Spanned<Value>>,
@@ -84,16 +42,16 @@ struct Written {
     mirror: Option<String>,
     contact: Option<String>,
     beside: Option<Spanned<String>>,
-    source: Vec<Spanned<Source>>,
+    source: Vec<Spanned<SourceKeys>>,
     split: Design,
 }
 
-#[derive(Clone, Default, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Source {
+struct SourceKeys {
     path: Option<Spanned<String>>,
     list: Option<Spanned<String>>,
-    from: Option<fetch::Source>,
+    from: Option<Spanned<String>>,
     ids: Vec<Value>,
     language: Option<String>,
     author: Option<String>,
@@ -106,251 +64,264 @@ struct Source {
     set: BTreeMap<String, Spanned<Value>>,
     folders: Option<String>,
     encoding: Option<Spanned<String>>,
+    read_as: Option<Spanned<String>>,
     join: bool,
     regularised: bool,
     no_stage: bool,
 }
 
-/// Reads a value further, and names its line if that fails.
-fn at<T, R>(file: &Resource, value: &Spanned<T>, read: impl FnOnce(&T) -> Result<R>) -> Result<R> {
-    read(value.get_ref()).map_err(|error| {
-        Error::input(
-            format!(
-                "{}, line {}",
-                file.name,
-                line_at(&file.text, value.span().start)
-            ),
-            error,
+impl Study {
+    /// Loads a built-in study or a study file, with the rules, periods and tables that it names.
+    pub fn load(name: &str) -> Result<Self> {
+        let file = StudyFile(resource::load(Kind::Study, name, Path::new(""))?);
+        let keys: StudyKeys = file.0.toml()?;
+        let beside = file.optional(&keys.beside, |name| {
+            let other = StudyFile(resource::load(Kind::Study, name, file.folder())?);
+            let keys: StudyKeys = other.0.toml()?;
+            if keys.beside.is_some() {
+                refuse!(
+                    Setting,
+                    "a study that runs beside another cannot have a third beside it"
+                );
+            }
+            other.study(keys)
+        })?;
+        Ok(Self {
+            beside: beside.map(Box::new),
+            ..file.study(keys)?
+        })
+    }
+
+    /// Whether there is a built-in study or a study file of this name.
+    pub fn exists(name: &str) -> bool {
+        !matches!(
+            resource::load(Kind::Study, name, Path::new("")),
+            Err(Error::NotFound(_))
         )
-    })
+    }
 }
 
+struct StudyFile(Resource);
+
+impl StudyFile {
+    fn is_built_in(&self) -> bool {
+        self.0.folder.is_none()
+    }
+
+    /// The folder from which its paths are read.
+    fn folder(&self) -> &Path {
+        self.0.folder.as_deref().unwrap_or(Path::new(""))
+    }
+
+    /// Names the line of what failed.
+    fn at<T>(&self, span: Range<usize>, result: Result<T>) -> Result<T> {
+        let place = || {
+            format!(
+                "{}, line {}",
+                self.0.name,
+                line_at(&self.0.text, span.start)
+            )
+        };
+        result.map_err(|error| Error::input(place(), error))
+    }
+
+    fn optional<V, T>(
+        &self,
+        value: &Option<Spanned<V>>,
+        read: impl FnOnce(&V) -> Result<T>,
+    ) -> Result<Option<T>> {
+        value
+            .as_ref()
+            .map(|value| self.at(value.span(), read(value.get_ref())))
+            .transpose()
+    }
+
+    fn study(&self, keys: StudyKeys) -> Result<Study> {
+        let owner = self.owner()?;
+        let scheme = self
+            .optional(&keys.periods, |periods| self.scheme(periods))?
+            .unwrap_or_default();
+        let measure = self.measure(&keys)?;
+        let mut sources = Vec::new();
+        for source in &keys.source {
+            sources.push(self.source(source.get_ref(), source.span(), keys.raw)?);
+        }
+        Ok(Study {
+            title: keys.title.unwrap_or_else(|| owner.name.clone()),
+            note: keys.note,
+            sources,
+            scheme: scheme.dated_by(keys.date_by.as_deref().unwrap_or("year")),
+            design: keys.split,
+            measure,
+            repeats: keys.repeats.unwrap_or(1),
+            network: Network {
+                mirror: keys.mirror,
+                contact: keys.contact,
+                ..Network::default()
+            },
+            owner,
+            ..Study::new("")
+        })
+    }
+
+    fn owner(&self) -> Result<Owner> {
+        if self.is_built_in() {
+            return Ok(Owner::named(&self.0.name));
+        }
+        let path = Path::new(&self.0.name);
+        Ok(Owner {
+            name: path
+                .file_stem()
+                .unwrap_or(path.as_os_str())
+                .display()
+                .to_string(),
+            file: Some(place::real_path(path)?),
+            digest: Some(sha256(&self.0.text)),
+        })
+    }
+
+    fn scheme(&self, periods: &Value) -> Result<Scheme> {
+        if let Value::String(name) = periods {
+            return Scheme::load(name, self.folder());
+        }
+        let Ok(periods) = periods.clone().try_into() else {
+            refuse!(
+                Setting,
+                "give a scheme's name, or periods such as \"XIX-1\" = [1801, 1850] (other keys \
+                 belong above [periods])"
+            );
+        };
+        Scheme::new(periods)
+    }
+
+    fn measure(&self, keys: &StudyKeys) -> Result<Measure> {
+        let order = keys.order.as_ref();
+        let weights = keys.weights.as_ref();
+        let measure = Measure::new(
+            keys.method,
+            order.map(|order| *order.get_ref()),
+            weights.map(|weights| weights.get_ref().clone()),
+        );
+        let mut measure = match weights.map(Spanned::span).or(order.map(Spanned::span)) {
+            Some(span) => self.at(span, measure)?,
+            None => measure?,
+        };
+        measure.rules = self.optional(&keys.rules, |names| {
+            Rules::load(&plain(names), self.folder())
+        })?;
+        measure.allow_overlap = keys.allow_overlap;
+        Ok(measure)
+    }
+
+    fn source(&self, keys: &SourceKeys, span: Range<usize>, raw: bool) -> Result<Source> {
+        let mut source = self.location(keys, span)?;
+        source
+            .tables
+            .extend(self.optional(&keys.metadata, |name| self.table(name))?);
+        for (field, value) in &keys.set {
+            let set = source
+                .values
+                .set(field, &plain(value.get_ref()), Basis::User, STUDY_FILE);
+            self.at(value.span(), set)?;
+        }
+        source.options = ReadOptions {
+            raw,
+            regularised: keys.regularised,
+            no_stage: keys.no_stage,
+            encoding: self.optional(&keys.encoding, |label| {
+                Ok(encoding_named(label)?.name().to_owned())
+            })?,
+            format: self.optional(&keys.read_as, |name| Ok(format_named(name)?.to_owned()))?,
+            language: None,
+        };
+        source.join_pages = keys.join;
+        Ok(match &keys.folders {
+            Some(fields) => source.folders(fields),
+            None => source,
+        })
+    }
+
+    /// A source that says only where its texts are.
+    fn location(&self, keys: &SourceKeys, span: Range<usize>) -> Result<Source> {
+        let ids: Vec<String> = keys.ids.iter().map(plain).collect();
+        let query = Query {
+            language: keys.language.clone(),
+            author: keys.author.clone(),
+            subject: keys.subject.clone(),
+            period: keys.period.clone(),
+            genre: keys.genre.clone(),
+            include: keys.include.clone(),
+            limit: keys.limit,
+        };
+        let asks = !ids.is_empty() || query != Query::default();
+        match (&keys.path, &keys.list, &keys.from) {
+            (Some(path), None, None) if !asks => self.at(path.span(), self.local(path.get_ref())),
+            (None, Some(list), None) if !asks && keys.metadata.is_none() => {
+                self.at(list.span(), self.listed(list.get_ref()))
+            }
+            (None, None, Some(site)) => {
+                self.at(site.span(), Source::remote(site.get_ref(), &ids, query))
+            }
+            _ => {
+                let problem = "a source has one of `path`, `list` and `from`; only `from` takes ids \
+                               or a query, and values for every text go in set = { language = \"pt\" }";
+                self.at(span, Err(Error::Setting(problem.to_owned())))
+            }
+        }
+    }
+
+    fn local(&self, path: &str) -> Result<Source> {
+        if self.is_built_in() && DATA.get_dir(path).is_some() {
+            let request = Request {
+                ids: vec![path.to_owned()],
+                ..Request::default()
+            };
+            return Ok(Source::new(source::built_in::NAME, request));
+        }
+        let on_disk = match path.strip_prefix("~/").zip(std::env::home_dir()) {
+            Some((rest, home)) => home.join(rest),
+            None => self.folder().join(path),
+        };
+        if !on_disk.exists() {
+            let problem = "no such file or folder; a path is read from the study file's own folder";
+            return Err(Error::input(on_disk.display(), problem));
+        }
+        Ok(Source::path(on_disk))
+    }
+
+    fn listed(&self, name: &str) -> Result<Source> {
+        let list = self.table(name)?;
+        let mut ids = Vec::new();
+        for row in &list.rows {
+            let Some(name) = list.cell(row, "file").filter(|name| name.contains('/')) else {
+                return Err(Error::input(
+                    list.place(row),
+                    "write the file as SOURCE/ID, such as gutenberg/320",
+                ));
+            };
+            ids.push(name.to_owned());
+        }
+        let mut source = Source::new(
+            source::LIST,
+            Request {
+                ids,
+                ..Request::default()
+            },
+        );
+        source.tables.push(list);
+        Ok(source)
+    }
+
+    fn table(&self, name: &str) -> Result<Arc<MetadataTable>> {
+        MetadataTable::load(Path::new(name), self.folder(), &[]).map(Arc::new)
+    }
+}
+
+/// A value as it would be typed on the command line.
 fn plain(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(","),
         other => other.to_string(),
-    }
-}
-
-impl Study {
-    /// A study with the default settings and no sources, which runs on all that its catalogue holds.
-    pub fn new(name: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            title: name.to_owned(),
-            note: String::new(),
-            scheme: Scheme::default(),
-            design: Design::default(),
-            measure: Measure::default(),
-            repeats: 1,
-            network: Network::default(),
-            beside: None,
-            sources: Vec::new(),
-        }
-    }
-
-    /// Adds a file, folder or zip as a source, with the metadata table at a path.
-    pub fn add(&mut self, path: &Path, table: Option<&str>) -> Result<()> {
-        let table = table
-            .map(|name| Table::load(name, Path::new(""), &[]))
-            .transpose()?;
-        self.sources.push((
-            Location::Path(path.to_owned()),
-            Import {
-                table,
-                replace: true,
-                ..Import::default()
-            },
-        ));
-        Ok(())
-    }
-
-    /// Loads a built-in study or a study file, with the rules, periods and tables that it names.
-    pub fn load(name: &str) -> Result<Self> {
-        Self::read(&resource::load(Kind::Study, name, Path::new(""))?, true)
-    }
-
-    /// Whether there is a built-in study or a study file of this name.
-    pub fn exists(name: &str) -> bool {
-        resource::load(Kind::Study, name, Path::new("")).is_ok()
-    }
-
-    fn read(file: &Resource, is_main: bool) -> Result<Self> {
-        let written: Written = file.toml()?;
-        let base = file.folder.as_deref().unwrap_or(Path::new(""));
-        let periods = |periods: &Value| {
-            match periods {
-            Value::String(name) => Scheme::load(name, base),
-            table => Scheme::new(table.clone().try_into().map_err(|_| {
-                Error::Setting("give a scheme's name, or periods such as \"XIX-1\" = [1801, 1850] (other keys belong above [periods])".to_owned())
-            })?),
-        }
-        };
-        let scheme = written
-            .periods
-            .as_ref()
-            .map_or_else(|| Ok(Scheme::default()), |value| at(file, value, periods))?;
-        let rules = written
-            .rules
-            .as_ref()
-            .map(|names| at(file, names, |names| Rules::load(&plain(names), base)))
-            .transpose()?;
-        let (order, weights) = (written.order.as_ref(), written.weights.as_ref());
-        let settings = || {
-            Settings::new(
-                written.method,
-                order.map(|order| *order.get_ref()),
-                weights.map(|weights| weights.get_ref().clone()),
-            )
-        };
-        let span = weights
-            .map(Spanned::span)
-            .or(order.map(Spanned::span))
-            .unwrap_or_default();
-        let beside = |name: &String| match is_main {
-            true => Self::read(&resource::load(Kind::Study, name, base)?, false).map(Box::new),
-            false => Err(Error::Setting(
-                "a study that runs beside another cannot have a third beside it".to_owned(),
-            )),
-        };
-        let name = Path::new(&file.name)
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        Ok(Self {
-            title: written.title.clone().unwrap_or_else(|| name.clone()),
-            name,
-            scheme: scheme.dated_by(written.date_by.as_deref().unwrap_or("year")),
-            measure: Measure {
-                rules,
-                settings: at(file, &Spanned::new(span, ()), |()| settings())?,
-                allow_overlap: written.allow_overlap,
-                only_transcribed: false,
-            },
-            repeats: written.repeats.unwrap_or(1),
-            sources: written
-                .source
-                .iter()
-                .map(|source| source.get_ref().resolve(source.span(), file, written.raw))
-                .collect::<Result<_>>()?,
-            network: Network {
-                mirror: written.mirror,
-                contact: written.contact,
-                ..Network::default()
-            },
-            beside: written
-                .beside
-                .as_ref()
-                .map(|name| at(file, name, beside))
-                .transpose()?,
-            note: written.note,
-            design: written.split,
-        })
-    }
-}
-
-impl Source {
-    fn resolve(
-        &self,
-        span: std::ops::Range<usize>,
-        file: &Resource,
-        raw: bool,
-    ) -> Result<(Location, Import)> {
-        let base = file.folder.as_deref().unwrap_or(Path::new(""));
-        let local = |path: &String| {
-            let on_disk = path
-                .strip_prefix("~/")
-                .zip(std::env::home_dir())
-                .map_or_else(|| base.join(path), |(rest, home)| home.join(rest));
-            match DATA.get_dir(path).filter(|_| file.folder.is_none()) {
-                Some(folder) => Ok(Location::BuiltIn(folder)),
-                None if on_disk.exists() => Ok(Location::Path(on_disk)),
-                None => Err(Error::input(
-                    on_disk.display(),
-                    "no such file or folder; a path is read from the study file's own folder",
-                )),
-            }
-        };
-        let table = |name: &Spanned<String>| at(file, name, |name| Table::load(name, base, &[]));
-        let Self {
-            language,
-            author,
-            subject,
-            period,
-            genre,
-            include,
-            limit,
-            ..
-        } = self.clone();
-        let has_query = [&language, &author, &subject, &period, &genre]
-            .iter()
-            .any(|key| key.is_some())
-            || !(include.is_empty() && self.ids.is_empty() && limit.is_none());
-        let location = match (&self.path, &self.list, self.from) {
-            (Some(path), None, None) if !has_query => at(file, path, local)?,
-            (None, Some(list), None) if !has_query && self.metadata.is_none() => {
-                Location::Listed(table(list)?)
-            }
-            (None, None, Some(source)) => Location::Remote(
-                source,
-                self.ids.iter().map(plain).collect(),
-                Query {
-                    language,
-                    author,
-                    subject,
-                    period,
-                    genre,
-                    include,
-                    limit,
-                },
-            ),
-            _ => at(file, &Spanned::new(span, ()), |()| {
-                crate::error::refuse!(
-                    Setting,
-                    "a source has one of `path`, `list` and `from`; only `from` takes ids or a query, and values for every text go in set = {{ language = \"pt\" }}"
-                )
-            })?,
-        };
-        let encoding = self
-            .encoding
-            .as_ref()
-            .map(|label| at(file, label, |label| encoding_named(label)))
-            .transpose()?;
-        let mut import = Import {
-            options: ReadOptions {
-                raw,
-                encoding,
-                regularised: self.regularised,
-                no_stage: self.no_stage,
-                ..ReadOptions::default()
-            },
-            table: self
-                .metadata
-                .as_ref()
-                .or(self.list.as_ref())
-                .map(table)
-                .transpose()?,
-            only_listed: self.list.is_some(),
-            spare_rows: !self.include.is_empty(),
-            folders: self
-                .folders
-                .iter()
-                .flat_map(|fields| fields.split('/'))
-                .map(field_name)
-                .collect(),
-            join: self.join,
-            replace: true,
-            ..Import::default()
-        };
-        for (field, value) in &self.set {
-            at(file, value, |value| {
-                import
-                    .set
-                    .set(field, &plain(value), Basis::User, "the study file")
-            })?;
-        }
-        Ok((location, import))
     }
 }

@@ -69,7 +69,8 @@ impl Server {
                         }
                     };
                     let head = format!(
-                        "HTTP/1.1 {status} X\r\n{headers}Content-Length: {length}\r\nConnection: close\r\n\r\n"
+                        "HTTP/1.1 {status} X\r\n{headers}\
+                         Content-Length: {length}\r\nConnection: close\r\n\r\n"
                     );
                     stream.write_all(&[head.as_bytes(), &body].concat()).ok()
                 });

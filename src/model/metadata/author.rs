@@ -1,34 +1,37 @@
 //! Authors' names, and which of them name the same person.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
 use super::Years;
+use super::word_lists::{self, phrases};
 use crate::model::text::{collapse, fold};
 use crate::pattern;
 
+/// Two years this far apart are no birth and death. Set by judgement, past any author's life.
+const IMPOSSIBLE_AGE: i32 = 115;
+
+/// Set by judgement: a lower age widens every inferred date, and a higher misses early works.
+const AGE_AT_FIRST_WORK: i32 = 20;
+
 /// The name without life dates and roles. It is empty for an anonymous work.
 pub(crate) fn name(written: &str) -> String {
-    let dates = pattern!(
-        r"\s*\[[^\]]*\]|\s*\([^)]*[0-9][^)]*\)|,\s*((ca|c|b|d|fl|n|m)\.\s*|active |approximately )*-?[0-9][^;]*"
-    );
-    let name = collapse(&dates.replace_all(written, ""));
-    let name = name.trim_end_matches([',', ' ']);
+    let dates_and_roles =
+        phrases!(r"\s*\[[^\]]*\]|\s*\([^)]*[0-9][^)]*\)|,\s*@{name.before_dates}*-?[0-9][^;]*");
+    let undated = collapse(&dates_and_roles.replace_all(written, ""));
+    let mut name = undated.trim_end_matches([',', ' ']);
     // A full stop belongs to an initial, but not to a whole name.
-    let name = if pattern!(r"(\w{3}|\))\.$").is_match(name) {
-        &name[..name.len() - 1]
-    } else {
-        name
-    };
-    let nobody = pattern!(
-        r"^(autor |author )?(anon|anonym\w*|anonim[oa]|unknown|unattributed|desconocid[oa]|desconhecid[oa]|various|varios|vv\.? ?aa|s\.n|gan ainm|ni fios)( authors?| autores)?\.?$"
-    );
-    if nobody.is_match(&fold(name)) {
-        String::new()
-    } else {
-        name.to_owned()
+    if pattern!(r"(\w{3}|\))\.$").is_match(name) {
+        name = &name[..name.len() - 1];
     }
+    let nobody =
+        phrases!(r"^(@{name.before_anonymous} )?@{name.anonymous}( @{name.after_anonymous})?\.?$");
+    if nobody.is_match(&fold(name)) {
+        return String::new();
+    }
+    name.to_owned()
 }
 
 /// Birth and death, from a heading such as `Aylett, Robert, 1583-1655?`.
@@ -39,80 +42,105 @@ pub(crate) fn life(written: &str) -> Option<Years> {
         from: found[1].parse().ok()?,
         to: found[2].parse().ok()?,
     };
-    (0..115).contains(&(life.to - life.from)).then_some(life)
+    (0..IMPOSSIBLE_AGE)
+        .contains(&(life.to - life.from))
+        .then_some(life)
 }
 
 /// The years in which someone with this life may have written.
 pub(crate) fn working_life(life: Years) -> Years {
     Years {
-        from: (life.from + 20).min(life.to),
+        from: (life.from + AGE_AT_FIRST_WORK).min(life.to),
         to: life.to,
     }
 }
 
 /// The words of a name in no order, less particles, titles and differences of spelling.
-fn words(written: &str) -> BTreeSet<String> {
-    const PARTICLES: [&str; 22] = [
-        "de", "da", "do", "das", "dos", "del", "la", "las", "los", "el", "e", "y", "d", "von",
-        "van", "of", "the", "sir", "don", "dom", "dona", "saint",
-    ];
-    let name = fold(&name(written.split(';').next().unwrap_or_default()));
-    let name = pattern!(r"\([^)]*\)").replace_all(&name, "");
-    let words = name
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty() && !PARTICLES.contains(word));
-    let levelled = |word: &str| {
-        let mut letters: Vec<char> = word
-            .replace("ph", "f")
-            .replace("th", "t")
-            .replace('z', "s")
-            .replace('y', "i")
-            .chars()
-            .collect();
-        letters.dedup_by(|a, b| a == b && a.is_alphabetic());
-        letters.into_iter().collect()
-    };
-    words.map(levelled).collect()
+type NameWords = BTreeSet<String>;
+
+/// Of several authors, the first counts.
+fn name_words(written: &str) -> NameWords {
+    let first = written.split_once(';').map_or(written, |(first, _)| first);
+    let folded = fold(&name(first));
+    let particles = word_lists::list("name.particles");
+    let mut words = NameWords::new();
+    let without_brackets = pattern!(r"\([^)]*\)").replace_all(&folded, "");
+    for word in without_brackets.split(|c: char| !c.is_alphanumeric()) {
+        if !word.is_empty() && !particles.iter().any(|particle| particle == word) {
+            words.insert(level_spelling(word));
+        }
+    }
+    words
+}
+
+/// Makes `queiroz` and `queiros` one, as also `camillo` and `camilo`.
+fn level_spelling(word: &str) -> String {
+    let levelled = word
+        .replace("ph", "f")
+        .replace("th", "t")
+        .replace('z', "s")
+        .replace('y', "i");
+    let mut letters: Vec<char> = levelled.chars().collect();
+    letters.dedup_by(|a, b| a == b && a.is_alphabetic());
+    letters.into_iter().collect()
+}
+
+/// The people met so far, numbered from 0.
+#[derive(Default)]
+struct People<'a> {
+    full_names: Vec<&'a NameWords>,
+    by_word: HashMap<&'a str, Vec<usize>>,
+}
+
+impl<'a> People<'a> {
+    fn add(&mut self, name: &'a NameWords) -> usize {
+        let person = self.full_names.len();
+        self.full_names.push(name);
+        for word in name {
+            self.by_word.entry(word).or_default().push(person);
+        }
+        person
+    }
+
+    /// The one person whose full name holds all of this one, if it has two words or more.
+    fn only_match(&self, name: &NameWords) -> Option<usize> {
+        if name.len() < 2 {
+            return None;
+        }
+        // Whoever matches has the name's rarest word.
+        let mut candidates: Option<&Vec<usize>> = None;
+        for word in name {
+            let with_word = self.by_word.get(word.as_str())?;
+            if candidates.is_none_or(|fewest| with_word.len() < fewest.len()) {
+                candidates = Some(with_word);
+            }
+        }
+        let mut matches = candidates?
+            .iter()
+            .filter(|&&person| name.is_subset(self.full_names[person]));
+        let first = *matches.next()?;
+        matches.next().is_none().then_some(first)
+    }
 }
 
 /// A number for each name, the same for the same person, and none for nobody.
 /// A name of two words or more also matches a fuller one, if only one holds it.
 pub(crate) fn identities(names: &[Option<&str>]) -> Vec<Option<usize>> {
-    let written: BTreeSet<&str> = names.iter().flatten().copied().collect();
-    let words_of: BTreeMap<&str, BTreeSet<String>> = written
-        .into_iter()
-        .map(|name| (name, words(name)))
-        .collect();
-    let mut distinct: Vec<&BTreeSet<String>> = words_of
-        .values()
-        .filter(|words| !words.is_empty())
-        .collect();
-    distinct.sort_by_key(|words| (std::cmp::Reverse(words.len()), *words));
-    distinct.dedup();
+    let mut words_of: BTreeMap<&str, NameWords> = BTreeMap::new();
+    for &name in names.iter().flatten() {
+        words_of.entry(name).or_insert_with(|| name_words(name));
+    }
+    let mut fullest_first: Vec<&NameWords> = words_of.values().collect();
+    fullest_first.retain(|words| !words.is_empty());
+    fullest_first.sort_by_key(|words| (Reverse(words.len()), *words));
+    fullest_first.dedup();
 
-    let mut people: Vec<&BTreeSet<String>> = Vec::new();
-    let mut bearers: HashMap<&str, Vec<usize>> = HashMap::default();
+    let mut people = People::default();
     let mut person_of = BTreeMap::new();
-    for words in distinct {
-        let rarest = words
-            .iter()
-            .map(|word| bearers.get(word.as_str()).map_or(&[][..], |list| list))
-            .min_by_key(|list| list.len());
-        let fuller: Vec<usize> = rarest
-            .into_iter()
-            .flatten()
-            .copied()
-            .filter(|&person| words.is_subset(people[person]))
-            .take(2)
-            .collect();
-        let person = if let ([person], true) = (&fuller[..], words.len() > 1) {
-            *person
-        } else {
-            words
-                .iter()
-                .for_each(|word| bearers.entry(word).or_default().push(people.len()));
-            people.push(words);
-            people.len() - 1
+    for words in fullest_first {
+        let person = match people.only_match(words) {
+            Some(person) => person,
+            None => people.add(words),
         };
         person_of.insert(words, person);
     }

@@ -1,38 +1,28 @@
 //! What is known about a text, and how it is known.
 
 pub(crate) mod author;
+mod fields;
+mod filter;
 pub(crate) mod genre;
 pub(crate) mod language;
 mod periods;
+pub(crate) mod word_lists;
 mod years;
 
 use std::collections::BTreeMap;
 
+pub use fields::{FIELDS, field_name};
+pub(crate) use fields::{file_headers, standard_form};
+pub use filter::Filter;
 pub(crate) use periods::unnumbered;
 pub use periods::{Period, Scheme};
 pub use years::Years;
 
+use crate::Result;
 use crate::error::refuse;
-use crate::model::text::{collapse, fold, nfc};
-use crate::{Error, Result};
 
-/// The fields that dair itself gives a meaning to, in the order in which they are shown.
-pub const FIELDS: [&str; 14] = [
-    "title",
-    "author",
-    "language",
-    "year",
-    "edition_year",
-    "period",
-    "genre",
-    "form",
-    "spelling",
-    "work",
-    "use",
-    "foreign",
-    "licence",
-    "source",
-];
+/// What every text has apart from its metadata. No field may take these names.
+const RESERVED_NAMES: [&str; 4] = ["id", "name", "origin", "words"];
 
 /// Where a value came from. A later kind beats an earlier one.
 #[derive(
@@ -51,11 +41,14 @@ pub enum Basis {
 }
 
 impl Basis {
-    pub(crate) const ALL: [Self; 4] = [Self::Inferred, Self::Source, Self::User, Self::Correction];
-
     /// The name by which it is shown and stored.
     pub fn name(self) -> &'static str {
-        ["inferred", "source", "user", "correction"][self as usize]
+        match self {
+            Self::Inferred => "inferred",
+            Self::Source => "source",
+            Self::User => "user",
+            Self::Correction => "correction",
+        }
     }
 }
 
@@ -84,58 +77,89 @@ impl Metadata {
     }
 
     /// A field's value as a year or range of years.
-    pub fn years(&self, field: &str) -> Option<Years> {
+    pub(crate) fn years(&self, field: &str) -> Option<Years> {
         Years::parse(self.get(field)?)
     }
 
     /// Every field with its value.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.0.iter().map(|(field, value)| (field.as_str(), value))
     }
 
     /// Stores a value that is in standard form, unless a more trusted one is there.
     pub(crate) fn put(&mut self, field: &str, value: Value) {
-        if self
-            .0
-            .get(field)
-            .is_none_or(|held| held.basis <= value.basis)
-        {
+        let held = self.0.get(field);
+        if held.is_none_or(|held| held.basis <= value.basis) {
             self.0.insert(field.to_owned(), value);
         }
+    }
+
+    /// Sets a field, in its standard form: `c. 1460` becomes `1460`, and `Portuguese` `pt`. A value
+    /// that makes no sense for its field is an error, and an empty one means unknown.
+    pub fn insert(&mut self, field: &str, value: &str) -> Result<()> {
+        self.remove(&field_name(field));
+        self.set(field, value, Basis::User, "the user")
+    }
+
+    /// Every field with its value, in the order of their names. An empty one is declared unknown.
+    pub fn fields(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.iter()
+            .map(|(field, value)| (field, value.value.as_str()))
+    }
+
+    /// A field's value with its basis and evidence, even if it is declared unknown.
+    pub(crate) fn value(&self, field: &str) -> Option<&Value> {
+        self.0.get(field)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&str, &Value) -> bool) {
+        self.0.retain(|field, value| keep(field, value));
     }
 
     pub(crate) fn remove(&mut self, field: &str) {
         self.0.remove(field);
     }
 
+    /// Where a field's value was found.
+    pub(crate) fn evidence(&self, field: &str) -> Option<&str> {
+        Some(&self.0.get(field)?.evidence)
+    }
+
     /// Takes in the values of `other`, which win among equally trusted ones.
-    pub fn merge(&mut self, other: &Self) {
-        other
-            .iter()
-            .for_each(|(field, value)| self.put(field, value.clone()));
+    pub(crate) fn merge(&mut self, other: &Self) {
+        for (field, value) in other.iter() {
+            self.put(field, value.clone());
+        }
     }
 
     /// Sets a value that a user gave. One that makes no sense for its field is an error.
-    pub fn set(&mut self, field: &str, written: &str, basis: Basis, evidence: &str) -> Result<()> {
+    pub(crate) fn set(
+        &mut self,
+        field: &str,
+        written: &str,
+        basis: Basis,
+        evidence: &str,
+    ) -> Result<()> {
         let field = field_name(field);
-        if field.is_empty() || ["id", "name", "origin", "words"].contains(&field.as_str()) {
+        if field.is_empty() || RESERVED_NAMES.contains(&field.as_str()) {
             refuse!(
                 Value,
                 "`{field}` cannot be set; choose another name for the field"
             );
         }
-        if is_date_field(&field) {
+        if fields::is_date(&field) {
             years::check_not_a_spreadsheet_date(written)?;
         }
-        let value = standard_form(&field, written)?;
-        self.put(
-            &field,
-            Value {
-                value,
-                basis,
-                evidence: evidence.to_owned(),
-            },
-        );
+        let value = Value {
+            value: standard_form(&field, written)?,
+            basis,
+            evidence: evidence.to_owned(),
+        };
+        self.put(&field, value);
         Ok(())
     }
 
@@ -147,188 +171,19 @@ impl Metadata {
         basis: Basis,
         evidence: impl Into<String>,
     ) {
-        if self.0.get(field).is_none_or(|held| held.basis < basis)
-            && let Ok(value) = standard_form(field, written)
+        if self.0.get(field).is_some_and(|held| held.basis >= basis) {
+            return;
+        }
+        if let Ok(value) = standard_form(field, written)
             && !value.is_empty()
         {
-            self.put(
-                field,
-                Value {
-                    value,
-                    basis,
-                    evidence: evidence.into(),
-                },
-            );
-        }
-    }
-}
-
-fn is_date_field(field: &str) -> bool {
-    field == "year" || field.ends_with("_year")
-}
-
-/// A field's name in standard form: `Edition Year` is `edition_year`.
-pub fn field_name(written: &str) -> String {
-    let lower = nfc(written).to_lowercase();
-    let name = lower
-        .split([' ', '-', '_', '\t', '\n', '\r', '\u{a0}'])
-        .filter(|word| !word.is_empty());
-    let name = name.collect::<Vec<_>>().join("_");
-    match fold(&name).as_str() {
-        "license" => "licence",
-        "lang" | "lingua" | "idioma" | "lengua" | "langue" | "sprache" | "teanga" => "language",
-        "autor" | "autore" | "auteur" | "udar" => "author",
-        "titulo" | "titolo" | "titre" | "titel" | "teideal" => "title",
-        "ano" | "anno" | "annee" | "jahr" | "bliain" => "year",
-        "genero" | "genere" | "gattung" => "genre",
-        "periodo" | "periode" => "period",
-        _ => return name,
-    }
-    .to_owned()
-}
-
-/// A value in the form in which it is stored and compared. Unknown is the empty string.
-pub(crate) fn standard_form(field: &str, written: &str) -> Result<String> {
-    let written = collapse(&nfc(written));
-    let key = fold(&written).replace([' ', '-', '_'], "");
-    let unknown = [
-        "", "?", "unknown", "n/a", "#n/a", "na", "n.d.", "s.d.", "s/d", "undated", "–", "—",
-    ];
-    let controlled = is_date_field(field)
-        || ["author", "language", "genre", "form", "spelling", "period"].contains(&field);
-    if written.is_empty() || (controlled && unknown.contains(&key.as_str())) {
-        return Ok(String::new());
-    }
-    let (value, expected) = match field {
-        _ if is_date_field(field) => (
-            Years::parse(&written).map(|years| years.to_string()),
-            "a year (1850), a range (1190-1210) or a century (s. XV)",
-        ),
-        "language" => return Ok(language::code(&written)),
-        "author" => return Ok(author::name(&written)),
-        "genre" => (
-            genre::of_label(&written).map(|kind| kind.genre.to_owned()),
-            "fiction or nonfiction",
-        ),
-        "form" if key == "prose" || key == "prosa" => return Ok("prose".to_owned()),
-        "form" => (
-            genre::of_label(&written)
-                .and_then(|kind| kind.form)
-                .map(str::to_owned),
-            "prose, verse or drama",
-        ),
-        "spelling" => {
-            let spelling = match key.as_str() {
-                "original" | "old" | "kept" | "diplomatic" => Some("original"),
-                _ if key.starts_with("modern")
-                    || key.starts_with("normali")
-                    || key.starts_with("regulari") =>
-                {
-                    Some("modernised")
-                }
-                _ => None,
+            let value = Value {
+                value,
+                basis,
+                evidence: evidence.into(),
             };
-            (
-                spelling.map(str::to_owned),
-                "original, modernised or unknown",
-            )
+            self.put(field, value);
         }
-        "use" => {
-            let choice = match key.as_str() {
-                "yes" | "y" | "true" | "1" => Some("yes"),
-                "no" | "n" | "false" | "0" => Some("no"),
-                _ => None,
-            };
-            (choice.map(str::to_owned), "yes or no")
-        }
-        "foreign" => (
-            ["keep", "drop"].contains(&key.as_str()).then_some(key),
-            "keep or drop",
-        ),
-        _ => return Ok(written),
-    };
-    value.ok_or_else(|| {
-        Error::Value(format!(
-            "`{written}` is not a value of {field}; write {expected}"
-        ))
-    })
-}
-
-/// A test on a field, as in `--where language=pt`, `genre!=fiction` or `year=1800-1850`.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Filter {
-    field: String,
-    /// Any one of them will do.
-    values: Vec<String>,
-    negated: bool,
-}
-
-impl From<Filter> for String {
-    fn from(filter: Filter) -> Self {
-        format!(
-            "{}{}={}",
-            filter.field,
-            if filter.negated { "!" } else { "" },
-            filter.values.join("|")
-        )
-    }
-}
-
-impl TryFrom<String> for Filter {
-    type Error = Error;
-
-    fn try_from(written: String) -> Result<Self> {
-        written.parse()
-    }
-}
-
-impl std::str::FromStr for Filter {
-    type Err = Error;
-
-    fn from_str(written: &str) -> Result<Self> {
-        let Some((field, values)) = written.split_once('=') else {
-            refuse!(
-                Value,
-                "`{written}` is not a filter; write FIELD=VALUE or FIELD!=VALUE"
-            );
-        };
-        let negated = field.ends_with('!');
-        let field = field_name(field.trim_end_matches('!'));
-        let listed = ["language", "period", "genre", "form", "id"].contains(&field.as_str());
-        let values = values.split(|c| c == '|' || (listed && c == ','));
-        let values = values
-            .map(|value| standard_form(&field, value))
-            .collect::<Result<_>>()?;
-        Ok(Self {
-            field,
-            values,
-            negated,
-        })
-    }
-}
-
-impl Filter {
-    /// The field that is tested.
-    pub fn field(&self) -> &str {
-        &self.field
-    }
-
-    /// Whether a text with this value of the field passes.
-    pub fn accepts(&self, value: Option<&str>) -> bool {
-        let matches = |wanted: &String| match value {
-            None => wanted.is_empty(),
-            Some(value) if is_date_field(&self.field) => Years::parse(wanted)
-                .zip(Years::parse(value))
-                .is_some_and(|(wanted, years)| wanted.contains(years)),
-            Some(value) => match self.field.as_str() {
-                "author" => author::identities(&[Some(wanted), Some(value)]) == [Some(0), Some(0)],
-                "language" => value == wanted || language::modern(value) == wanted,
-                "period" if fold(unnumbered(value)) == fold(wanted) => true,
-                _ => fold(value) == fold(wanted),
-            },
-        };
-        self.values.iter().any(matches) != self.negated
     }
 }
 
@@ -367,17 +222,5 @@ mod tests {
         metadata.set("year", "unknown", Basis::User, "").unwrap();
         metadata.offer("year", "1730", Basis::Source, "");
         assert_eq!(metadata.get("year"), None);
-    }
-
-    #[test]
-    fn filters_compare_meanings() {
-        let accepts = |filter: &str, value| filter.parse::<Filter>().unwrap().accepts(value);
-        assert!(accepts("Language=Portuguese,es", Some("pt")));
-        assert!(
-            accepts("year=1800-1850", Some("1843"))
-                && !accepts("year=1800-1850", Some("1840-1860"))
-        );
-        assert!(accepts("author=Eça de Queirós", Some("Queiroz, Eça de")));
-        assert!(accepts("genre=", None) && accepts("genre!=fiction", None));
     }
 }

@@ -35,33 +35,32 @@ pub(crate) fn unnumbered(name: &str) -> &str {
 impl Scheme {
     /// Periods from their first and last years. They may leave gaps, but may not overlap.
     pub fn new(periods: BTreeMap<String, [i32; 2]>) -> Result<Self> {
-        let period = |(name, [from, to]): (String, [i32; 2])| Period {
-            name,
-            years: Years { from, to },
-        };
-        let mut periods: Vec<Period> = periods.into_iter().map(period).collect();
+        let mut periods: Vec<Period> = periods
+            .into_iter()
+            .map(|(name, [from, to])| Period {
+                name,
+                years: Years { from, to },
+            })
+            .collect();
         periods.sort_by_key(|period| period.years);
-        if let Some(period) = periods
-            .iter()
-            .find(|period| period.years.from > period.years.to)
-        {
-            refuse!(
-                Value,
-                "the period {} ends before it begins; write [first year, last year]",
-                period.name
-            );
+        for Period { name, years } in &periods {
+            if years.from > years.to {
+                refuse!(
+                    Setting,
+                    "the period {name} ends before it begins; write [first year, last year]"
+                );
+            }
         }
-        if let Some([a, b]) = periods
-            .array_windows()
-            .find(|[a, b]| a.years.to >= b.years.from)
-        {
-            refuse!(
-                Value,
-                "the periods {} and {} share the year {}; give each year to one period",
-                a.name,
-                b.name,
-                b.years.from
-            );
+        for [earlier, later] in periods.array_windows() {
+            if earlier.years.to >= later.years.from {
+                refuse!(
+                    Setting,
+                    "the periods {} and {} share the year {}; give each year to one period",
+                    earlier.name,
+                    later.name,
+                    later.years.from
+                );
+            }
         }
         Ok(Self {
             periods,
@@ -83,7 +82,7 @@ impl Scheme {
     }
 
     /// The periods, earliest first.
-    pub fn periods(&self) -> &[Period] {
+    pub(crate) fn periods(&self) -> &[Period] {
         &self.periods
     }
 
@@ -96,23 +95,24 @@ impl Scheme {
 
     /// Orders groups by series, then in time as far as their periods' names show it.
     pub(crate) fn order(&self, a: &Label, b: &Label) -> Ordering {
-        let start = |label: &Label| {
-            let name = label.period.as_deref()?;
-            let century = || Years::parse(name.split(|c: char| !c.is_alphanumeric()).next()?);
-            // A leading number is the user's own order.
-            let years = || {
-                self.named(name)
-                    .map(|period| period.years)
-                    .or_else(|| Years::parse(name))
-                    .or_else(century)
-            };
-            (unnumbered(name) == name)
-                .then(years)?
-                .map(|years| years.from)
-        };
         natural_order(&a.series, &b.series)
-            .then_with(|| start(a).cmp(&start(b)))
+            .then_with(|| self.first_year(a).cmp(&self.first_year(b)))
             .then_with(|| natural_order(&a.name, &b.name))
+    }
+
+    fn first_year(&self, label: &Label) -> Option<i32> {
+        let name = label.period.as_deref()?;
+        // A leading number is the user's own order.
+        if unnumbered(name) != name {
+            return None;
+        }
+        if let Some(period) = self.named(name) {
+            return Some(period.years.from);
+        }
+        // In `XIX-1`, the first word is the century.
+        let first_word = name.split(|c: char| !c.is_alphanumeric()).next()?;
+        let years = Years::parse(name).or_else(|| Years::parse(first_word))?;
+        Some(years.from)
     }
 
     /// The period that a text was given, or the one that holds its whole date.
@@ -120,6 +120,10 @@ impl Scheme {
         if let Some(given) = metadata.get("period") {
             return Some(given);
         }
+        self.period_by_date(metadata)
+    }
+
+    pub(crate) fn period_by_date(&self, metadata: &Metadata) -> Option<&str> {
         let years = metadata.years(&self.date_by)?;
         self.periods
             .iter()
@@ -128,16 +132,16 @@ impl Scheme {
     }
 
     /// A text's date, or failing that the years of the period that it was given.
-    pub fn date_of(&self, metadata: &Metadata) -> Option<Years> {
+    pub(crate) fn date_of(&self, metadata: &Metadata) -> Option<Years> {
         let dated = metadata.years(&self.date_by);
-        let period = metadata
-            .get("period")
-            .and_then(|name| self.named(name))
-            .map(|period| period.years);
-        // A period given directly overrules a date that lies outside it.
-        dated
-            .filter(|&years| period.is_none_or(|period| period.contains(years)))
-            .or(period)
+        let Some(period) = metadata.get("period").and_then(|name| self.named(name)) else {
+            return dated;
+        };
+        match dated {
+            Some(years) if period.years.contains(years) => Some(years),
+            // A period given directly overrules a date that lies outside it.
+            _ => Some(period.years),
+        }
     }
 }
 

@@ -3,8 +3,20 @@
 use super::words::{lower_case, word_ranges};
 use super::{base_letter, is_mark, packed, pieces, run_edges};
 
-/// The number of words in a shingle.
+/// The number of words in a shingle, as in the definition of overlap in `docs/splits.md`. Fewer
+/// would match set phrases, and more would miss passages that two editions word differently.
 pub(crate) const WORDS: usize = 8;
+
+/// 2^64 divided by the golden ratio, as in SplitMix64.
+const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Text is scanned in pieces of this size, and this many hashes of accented words are remembered.
+/// Both were set by judgement, to stay in the processor's cache; neither changes a hash.
+const PIECE_BYTES: usize = 4096;
+const MAX_REMEMBERED: usize = 4096;
+
+/// A 1 in each of the 16 bytes of a packed word.
+const EACH_BYTE: u128 = u128::from_le_bytes([1; 16]);
 
 /// The finaliser of SplitMix64. Stored findings depend on these hashes, so they never vary.
 #[inline]
@@ -20,57 +32,64 @@ pub(crate) fn home(hash: u64, places: usize) -> usize {
     ((u128::from(hash) * places as u128) >> 64) as usize
 }
 
+#[inline]
+fn hash_packed(word: u128) -> u64 {
+    (word as u64).wrapping_add(((word >> 64) as u64).wrapping_mul(GOLDEN_GAMMA))
+}
+
+/// The same as [`hash_packed`] for a word of up to 16 bytes.
+fn hash_bytes(word: &[u8]) -> u64 {
+    let mut hash = 0;
+    for chunk in word.chunks(16) {
+        let mut packed = 0;
+        for &byte in chunk.iter().rev() {
+            packed = packed << 8 | u128::from(byte);
+        }
+        hash = mix(hash) ^ hash_packed(packed);
+    }
+    hash
+}
+
+/// The hash of a recent word that is not plain ASCII, which takes much longer to work out.
+#[derive(Clone, Copy, Default)]
+struct Remembered {
+    word: u128,
+    hash: u64,
+}
+
 /// A hash for each run of letters in `text`, which should be in NFC. Case does not count.
 pub(crate) fn word_hashes(text: &str) -> Vec<u64> {
-    let (mut hashes, mut edges, mut lower) = (
-        Vec::with_capacity(text.len() / 5),
-        Vec::new(),
-        String::new(),
-    );
-    let hash = |word: u128| {
-        (word as u64).wrapping_add(((word >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
-    };
-    let hash_bytes = |word: &[u8]| {
-        let chunk = |chunk: &[u8]| {
-            hash(
-                chunk
-                    .iter()
-                    .rev()
-                    .fold(0, |word, &byte| word << 8 | u128::from(byte)),
-            )
-        };
-        word.chunks(16)
-            .fold(0, |so_far, bytes| mix(so_far) ^ chunk(bytes))
-    };
-    // The hashes of recent words that are not plain ASCII, which take much longer to work out.
-    let mut known = vec![(0u128, 0u64); (text.len() / 64).next_power_of_two().min(1 << 12)];
-    for piece in pieces(text, 4096) {
+    let mut hashes = Vec::with_capacity(text.len() / 5);
+    let mut edges = Vec::new();
+    let mut lower = String::new();
+    let slots = (text.len() / 64).next_power_of_two().min(MAX_REMEMBERED);
+    let mut remembered = vec![Remembered::default(); slots];
+    for piece in pieces(text, PIECE_BYTES) {
         edges.clear();
-        run_edges(
-            piece.as_bytes(),
-            |byte| !byte.is_ascii() | byte.is_ascii_alphabetic(),
-            &mut edges,
-        );
+        let may_be_letter = |byte: u8| !byte.is_ascii() | byte.is_ascii_alphabetic();
+        run_edges(piece.as_bytes(), may_be_letter, &mut edges);
         for &[start, end] in edges.as_chunks().0 {
             let bytes = packed(piece.as_bytes(), start, end);
-            const ONES: u128 = u128::from_le_bytes([1; 16]);
-            if let Some(word) = bytes.filter(|word| word & (0x80 * ONES) == 0) {
+            if let Some(word) = bytes
+                && word & (0x80 * EACH_BYTE) == 0
+            {
                 // Every ASCII letter has the bit 0x40, and a small one has 0x20 too.
-                hashes.push(hash(word | (word >> 1 & (0x20 * ONES))));
+                hashes.push(hash_packed(word | (word >> 1 & (0x20 * EACH_BYTE))));
                 continue;
             }
-            let slot = mix(hash(bytes.unwrap_or(0))) as usize & (known.len() - 1);
-            if bytes == Some(known[slot].0) {
-                hashes.push(known[slot].1);
+            let slot = mix(hash_packed(bytes.unwrap_or(0))) as usize & (slots - 1);
+            if bytes == Some(remembered[slot].word) {
+                hashes.push(remembered[slot].hash);
                 continue;
             }
-            let (run, before) = (&piece[start..end], hashes.len());
+            let run = &piece[start..end];
+            let before = hashes.len();
             for word in word_ranges(run) {
                 lower_case(&run[word], &mut lower);
                 hashes.push(hash_bytes(lower.as_bytes()));
             }
-            if let (Some(bytes), &[only]) = (bytes, &hashes[before..]) {
-                known[slot] = (bytes, only);
+            if let (Some(word), &[hash]) = (bytes, &hashes[before..]) {
+                remembered[slot] = Remembered { word, hash };
             }
         }
     }
@@ -85,9 +104,11 @@ pub(crate) fn skeleton_hash(word: &str) -> u64 {
         .filter(|&c| !is_mark(c))
         .flat_map(char::to_lowercase)
         .peekable();
-    let (mut hash, mut last) = (0u64, ' ');
+    let mut hash = 0u64;
+    let mut last = ' ';
     while let Some(c) = letters.next() {
-        let sound = match if c == 'ç' { 's' } else { base_letter(c) } {
+        let letter = if c == 'ç' { 's' } else { base_letter(c) };
+        let sound = match letter {
             'h' => continue,
             'p' if letters.peek() == Some(&'h') => 'f',
             'c' | 'z' | 'ſ' | 'x' | 'k' | 'q' | 's' => 's',
@@ -108,7 +129,8 @@ pub(crate) fn skeleton_hash(word: &str) -> u64 {
 
 /// A hash for each run of [`WORDS`] consecutive words.
 pub(crate) fn shingles(words: impl Iterator<Item = u64>) -> impl Iterator<Item = u64> {
-    let (mut window, mut hash) = ([0u64; WORDS], 0u64);
+    let mut window = [0u64; WORDS];
+    let mut hash = 0u64;
     let rolled = words.enumerate().map(move |(at, word)| {
         let word = mix(word);
         let leaving = std::mem::replace(&mut window[at % WORDS], word);

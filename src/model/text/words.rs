@@ -8,13 +8,13 @@ use super::{is_format, is_letter, plain_letters};
 pub(crate) fn word_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();
     let mut at = 0;
-    let beyond_ascii = |at: usize| text[at..].chars().next().unwrap_or_default();
+    let char_at = |at: usize| text[at..].chars().next().expect("a byte was found here");
     std::iter::from_fn(move || {
         loop {
             match *bytes.get(at)? {
                 byte if byte.is_ascii_alphabetic() => break,
                 byte if byte.is_ascii() => at += 1,
-                _ if is_letter(beyond_ascii(at)) => break,
+                _ if is_letter(char_at(at)) => break,
                 byte => at += byte.leading_ones() as usize,
             }
         }
@@ -22,9 +22,7 @@ pub(crate) fn word_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
         while let Some(&byte) = bytes.get(at) {
             match byte {
                 _ if byte.is_ascii_alphabetic() => at += 1,
-                _ if !byte.is_ascii()
-                    && (is_letter(beyond_ascii(at)) || is_format(beyond_ascii(at))) =>
-                {
+                _ if !byte.is_ascii() && (is_letter(char_at(at)) || is_format(char_at(at))) => {
                     at += byte.leading_ones() as usize
                 }
                 _ => break,
@@ -39,7 +37,8 @@ pub(crate) fn lower_case(word: &str, lower: &mut String) {
     lower.clear();
     if word.is_ascii() {
         lower.push_str(word);
-        return lower.make_ascii_lowercase();
+        lower.make_ascii_lowercase();
+        return;
     }
     for c in word.chars().filter(|&c| is_letter(c)) {
         match plain_letters(c) {

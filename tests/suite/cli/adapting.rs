@@ -1,4 +1,4 @@
-use super::{Folder, invented, parse};
+use super::{Folder, Row, invented, parse};
 
 /// Models that take moments even without optimisation.
 const TINY: &str = "--dimensions 8 --hidden 8 --epochs 2 --embedding-epochs 1";
@@ -18,69 +18,63 @@ fn the_irish_sample_gives_both_experiments_in_both_spellings() {
     let folder = Folder::new();
     let rows = folder.rows(&format!("adapt sample-ga {TINY}"));
     assert_eq!(rows.len(), 2 * 3 * (6 + 3));
-    let number = |row: &super::Row, column: &str| row[column].parse::<f64>().unwrap();
+    let number = |row: &Row, column: &str| row[column].parse::<f64>().unwrap();
     let find = |spelling: &str, task: &str| {
         rows.iter()
             .find(|row| row["spelling"] == spelling && row["task"] == task)
             .unwrap()
     };
-    let (baseline, all) = (find("demutated", "baseline"), find("demutated", "1.3"));
+    let baseline = find("demutated", "baseline");
+    let all = find("demutated", "1.3");
     assert!(number(all, "vocabulary") > number(baseline, "vocabulary"));
     let gain =
         100.0 * (number(baseline, "token_perplexity") / number(all, "token_perplexity") - 1.0);
-    assert!(
-        (number(
-            &parse(&folder.read("adaptation/tables/gain-demutated-token.csv"))[0],
-            "1.3"
-        ) - gain)
-            .abs()
-            < 1e-4
-    );
+    let gains = parse(&folder.read("adaptation/tables/gain-demutated-token.csv"));
+    assert!((number(&gains[0], "1.3") - gain).abs() < 1e-4);
     assert_eq!(
         find("original", "1.1")["token_perplexity"],
         find("original", "2")["token_perplexity"]
     );
-    assert!(
-        folder.read("adaptation/report.html").contains("invented")
-            && folder.path("adaptation/figures/nip-demutated.svg").exists()
-    );
+    assert!(folder.read("adaptation/report.html").contains("invented"));
+    assert!(folder.path("adaptation/figures/nip-demutated.svg").exists());
 }
 
 #[test]
 fn jobs_in_separate_processes_and_any_order_give_what_one_run_gives() {
-    let (folder, options) = (
-        with_split(),
-        format!("--dir c {TINY} --tasks 1.1,1.5 --seeds 2"),
-    );
+    let folder = with_split();
+    let options = format!("--dir c {TINY} --tasks 1.1,1.5 --seeds 2");
     let whole = folder.run(&format!("adapt {options} --threads 1 --out whole"));
     assert!(whole.contains("1.5_sd"));
     let jobs = folder.rows(&format!("adapt {options} --list-jobs"));
     std::fs::remove_dir_all(folder.path("c")).unwrap();
     folder.fails("adapt --collect", &["not finished: 5-12"]);
     folder.fails("adapt --job 13", &["from 1 to 12"]);
-    let start = |job: &super::Row| {
+    let start = |job: &Row| {
         folder
             .command(&format!("adapt -q --threads 2 --job {}", job["job"]))
             .spawn()
             .unwrap()
     };
     let running: Vec<_> = jobs.iter().rev().map(start).collect();
-    assert!(
-        running
-            .into_iter()
-            .all(|mut job| job.wait().unwrap().success())
-    );
+    for mut job in running {
+        assert!(job.wait().unwrap().success());
+    }
     assert_eq!(folder.run("adapt --collect"), whole);
 }
 
 #[test]
 fn only_what_is_missing_or_changed_is_trained_again() {
-    let (folder, command) = (with_split(), format!("adapt --dir c {TINY} --tasks 1.1"));
+    let folder = with_split();
+    let command = format!("adapt --dir c {TINY} --tasks 1.1");
     let first = folder.run(&command);
     let notes = |more: &str| folder.exits(0, &format!("{command}{more}")).1;
     let jobs = folder.rows(&format!("{command} --list-jobs"));
     folder.write(&jobs[2]["file"], "[{");
-    assert!(notes("").contains("1 job to run") && notes("").contains("nothing is left"));
+    folder.fails("adapt --collect", &[&jobs[2]["file"], "is damaged"]);
+    let repair = notes("");
+    assert!(repair.contains("warning: ") && repair.contains("1 job to run"));
+    assert!(notes("").contains("nothing is left"));
+    assert!(notes(" --allow-overlap").contains("nothing is left"));
     assert!(notes(" --learning-rate 0.01").contains("4 jobs to run"));
     folder.fails(
         &format!("{command} --learning-rate 10000"),
@@ -93,23 +87,25 @@ fn only_what_is_missing_or_changed_is_trained_again() {
 
 #[test]
 fn test_text_reaches_neither_the_embeddings_nor_the_training() {
-    let (folder, command) = (with_split(), format!("adapt --dir c {TINY} --tasks 1.3"));
-    let trained = || {
-        let valid: Vec<String> = folder
-            .rows(&command)
-            .iter()
-            .map(|row| row["valid_perplexity"].clone())
-            .collect();
-        (
-            valid,
-            folder.read(&folder.rows(&format!("{command} --list-jobs"))[0]["file"]),
-        )
+    let folder = with_split();
+    let command = format!("adapt --dir c {TINY} --tasks 1.3");
+    let valid_perplexities = || -> Vec<String> {
+        let rows = folder.rows(&command);
+        let valid = |row: &Row| row["valid_perplexity"].clone();
+        rows.iter().map(valid).collect()
     };
-    let before = trained();
+    let embeddings = || {
+        folder.run(&command);
+        let jobs = folder.rows(&format!("{command} --list-jobs"));
+        folder.read(&jobs[0]["file"])
+    };
+    let valid_before = valid_perplexities();
+    let embeddings_before = embeddings();
     folder.write("c/test/late.txt", "other words. ".repeat(30));
-    assert_eq!(trained(), before);
+    assert_eq!(valid_perplexities(), valid_before);
+    assert_eq!(embeddings(), embeddings_before);
     folder.write("c/valid/late.txt", "more words. ".repeat(30));
-    assert_eq!(trained().1, before.1);
+    assert_eq!(embeddings(), embeddings_before);
     folder.write("c/valid/late.txt", folder.read("c/train/early.txt"));
     folder.fails(&command, &["of valid late stands in train early"]);
 }

@@ -4,13 +4,14 @@ use super::{Folder, invented};
 
 fn split_folder() -> Folder {
     let folder = Folder::new();
-    for (seed, file) in (0..).zip([
+    let files = [
         "train/XX-1/a.txt",
         "train/XX-1/b.xt",
         "test/XX-1/c.txt",
         "train/XII-XV.txt",
         "test/XII-XV.txt",
-    ]) {
+    ];
+    for (seed, file) in (0..).zip(files) {
         folder.write(&format!("c/{file}"), invented(seed, 300));
     }
     folder
@@ -25,17 +26,9 @@ fn layout_encoding_and_threads_leave_the_matrix_unchanged() {
         ["XII-XV", "XX-1", "XII-XV", "XX-1"]
     );
     for file in ["c/train/XX-1/a.txt", "c/test/XII-XV.txt"] {
-        folder.write(
-            file,
-            format!(
-                "\u{feff}{}",
-                folder
-                    .read(file)
-                    .replace('\n', " ")
-                    .replace("a ", "a\r\n")
-                    .replace('é', "e\u{301}")
-            ),
-        );
+        let rewrapped = folder.read(file).replace('\n', " ").replace("a ", "a\r\n");
+        let decomposed = rewrapped.replace('é', "e\u{301}");
+        folder.write(file, format!("\u{feff}{decomposed}"));
     }
     folder.write("c/train/XX-1/.hidden", "zzz");
     assert_eq!(folder.rows("distance --dir c --threads 3"), rows);
@@ -58,12 +51,8 @@ fn overlap_is_refused_unless_it_is_allowed() {
             "--allow-overlap",
         ],
     );
-    assert!(
-        folder
-            .exits(0, "distance --dir c --allow-overlap")
-            .1
-            .contains("100.0% of test XII-XV")
-    );
+    let (_, notes) = folder.exits(0, "distance --dir c --allow-overlap");
+    assert!(notes.contains("100.0% of test XII-XV"));
 }
 
 #[test]
@@ -99,29 +88,15 @@ fn rules_are_applied_tested_and_counted() {
         "my.rules",
         "a -> b\nexample: a => b\nexample: aa => b\nexample: ca => c\n",
     );
-    assert_eq!(
-        folder
-            .exits(1, "rules test my.rules")
-            .0
-            .matches("my.rules, line")
-            .count(),
-        2
-    );
-    assert!(
-        folder
-            .run("rules trace --rules my.rules ca")
-            .contains("a -> b")
-    );
+    let (failures, _) = folder.exits(1, "rules test my.rules");
+    assert_eq!(failures.matches("my.rules, line").count(), 2);
+    let trace = folder.run("rules trace --rules my.rules ca");
+    assert!(trace.contains("a -> b"));
 
     folder.write("ga.txt", "Bean, an bhean; na mban ⁊ ban. 12");
     let row = &folder.rows("stats --dir ga.txt --rules ga-demutate")[0];
     assert_eq!(
-        [
-            &row["tokens"],
-            &row["types"],
-            &row["types_after"],
-            &row["ttr"]
-        ],
+        ["tokens", "types", "types_after", "ttr"].map(|column| &row[column]),
         ["7", "7", "5", "1000.00000000"]
     );
     assert_eq!(

@@ -4,7 +4,12 @@ mod adapting;
 mod catalogue;
 mod faults;
 mod fetching;
+mod format_1;
+mod identity;
+mod layers;
+mod locks;
 mod measuring;
+mod outputs;
 mod reports;
 mod splits;
 mod studies;
@@ -40,6 +45,56 @@ impl Folder {
 
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn rename(&self, from: &str, to: &str) {
+        std::fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
+        std::fs::rename(self.path(from), self.path(to)).unwrap();
+    }
+
+    /// A new folder with copies of these files and folders.
+    pub fn copy(&self, names: &[&str]) -> Self {
+        let copy = Self::new();
+        for (name, bytes) in self.files() {
+            if names
+                .iter()
+                .any(|wanted| std::path::Path::new(&name).starts_with(wanted))
+            {
+                copy.write(&name, bytes);
+            }
+        }
+        copy
+    }
+
+    /// Every file in it, hidden ones too.
+    pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        let mut files = BTreeMap::new();
+        for entry in walkdir::WalkDir::new(self.0.path()) {
+            let path = entry.unwrap().into_path();
+            if path.is_file() {
+                let name = path.strip_prefix(&self.0).unwrap().to_str().unwrap();
+                files.insert(name.replace('\\', "/"), std::fs::read(&path).unwrap());
+            }
+        }
+        files
+    }
+
+    /// A field of the one text that passes a filter.
+    #[track_caller]
+    pub fn field(&self, filter: &str, field: &str) -> String {
+        let rows = self.rows(&format!("list --where {filter}"));
+        assert_eq!(rows.len(), 1, "{filter}: {rows:?}");
+        rows[0].get(field).cloned().unwrap_or_default()
+    }
+
+    /// The library, and a study of it in `study.toml`.
+    pub fn with_study() -> Self {
+        let folder = Self::with_library();
+        folder.write(
+            "study.toml",
+            "[[source]]\npath = 'texts'\nmetadata = 'texts.csv'\n",
+        );
+        folder
     }
 
     pub fn command(&self, arguments: &str) -> Command {

@@ -1,48 +1,73 @@
 use std::collections::BTreeMap;
+use std::io::Read;
 
 use super::{data, rows};
 use crate::cli::Folder;
 use crate::server::{Reply, Server, zip};
 
+/// The members of a zip of test data, by name.
+fn unzip(path: &str) -> BTreeMap<String, Vec<u8>> {
+    let mut archive = zip::ZipArchive::new(std::fs::File::open(data(path)).unwrap()).unwrap();
+    let mut members = BTreeMap::new();
+    for index in 0..archive.len() {
+        let mut member = archive.by_index(index).unwrap();
+        let mut bytes = Vec::new();
+        member.read_to_end(&mut bytes).unwrap();
+        members.insert(str::from_utf8(member.name_raw()).unwrap().to_owned(), bytes);
+    }
+    members
+}
+
+/// DiaPT, laid out as in its authors' repository.
+fn diapt_archive() -> Vec<u8> {
+    let root = data("diapt");
+    let mut members = Vec::new();
+    // Its texts lie in PART/PERIOD/.
+    for entry in walkdir::WalkDir::new(&root).min_depth(3) {
+        let path = entry.unwrap().into_path();
+        let folder = path
+            .strip_prefix(&root)
+            .unwrap()
+            .parent()
+            .unwrap()
+            .display();
+        let file = path.file_name().unwrap().display();
+        let name = format!("top/resources/DiaPT/{folder}/full/original_spelling/{file}");
+        members.push((name, std::fs::read(&path).unwrap()));
+    }
+    zip(members)
+}
+
+/// What the sources serve for the ready-made studies: zips by path, and books by file name.
+fn mirrored_files() -> BTreeMap<String, Vec<u8>> {
+    let mut texts = unzip("periods/texts.zip");
+    let mut served = BTreeMap::new();
+    let mut archives: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    for row in rows("periods/MANIFEST.tsv") {
+        let Some(bytes) = texts.remove(&row["file"]) else {
+            continue;
+        };
+        if row["file"].starts_with("gutenberg-") {
+            let (_, book) = row["file"].split_once('/').unwrap();
+            served.insert(book.to_owned(), bytes);
+        } else {
+            let path = format!("/{}/archive/{}.zip", row["repo"], row["commit"]);
+            archives
+                .entry(path)
+                .or_default()
+                .push((format!("top/{}", row["path"]), bytes));
+        }
+    }
+    served.extend(archives.into_iter().map(|(path, files)| (path, zip(files))));
+    let diapt = "/gamallo/Perplexity/archive/f71578a7b35747109cdb5e770903dc0710be028d.zip";
+    served.insert(diapt.to_owned(), diapt_archive());
+    served
+}
+
 #[test]
 #[ignore = "needs real data"]
 fn the_ready_made_studies_run_against_a_mirror_and_then_ask_nothing() {
-    let read = |path| {
-        dair::source::files::list(&data(path))
-            .into_iter()
-            .flatten()
-            .map(|file| (file.name.clone(), file.read(None).unwrap().into_owned()))
-    };
-    let mut periods: BTreeMap<String, Vec<u8>> = read("periods/texts.zip").collect();
-    let (mut archives, mut served) = (BTreeMap::<String, Vec<_>>::new(), BTreeMap::new());
-    for row in rows("periods/MANIFEST.tsv") {
-        let Some(bytes) = periods.remove(&row["file"]) else {
-            continue;
-        };
-        match row["file"]
-            .strip_prefix("gutenberg-")
-            .map(|file| &file[3..])
-        {
-            Some(file) => drop(served.insert(file.to_owned(), bytes)),
-            None => archives
-                .entry(format!("/{}/archive/{}.zip", row["repo"], row["commit"]))
-                .or_default()
-                .push((format!("top/{}", row["path"]), bytes)),
-        }
-    }
-    let in_repository = |(name, bytes): (String, _)| {
-        name.rsplit_once('/').map(|(folder, file)| {
-            (
-                format!("top/resources/DiaPT/{folder}/full/original_spelling/{file}"),
-                bytes,
-            )
-        })
-    };
-    archives.insert(
-        "/gamallo/Perplexity/archive/f71578a7b35747109cdb5e770903dc0710be028d.zip".to_owned(),
-        read("diapt").filter_map(in_repository).collect(),
-    );
-    served.extend(archives.into_iter().map(|(path, files)| (path, zip(files))));
+    let served = mirrored_files();
     let server = Server::start(move |path, _| {
         Reply::of(
             served
@@ -150,7 +175,8 @@ fn a_nested_work_of_thirty_chapters_comes_whole_and_in_order() {
         (
             title(n),
             format!(
-                "{header}\nEste é o trecho {n}.<ref>Nota do editor.</ref>\n<references/>[[Category:Moinhos]]"
+                "{header}\nEste é o trecho {n}.<ref>Nota do editor.</ref>\n\
+                 <references/>[[Category:Moinhos]]"
             ),
         )
     };
@@ -179,7 +205,10 @@ fn a_nested_work_of_thirty_chapters_comes_whole_and_in_order() {
     let others = [
         (
             "O Moinho",
-            "<div class='ws-noexport'><span id='ws-author'>Ana Sá</span><span id='ws-year'>1870</span></div>\n* [[/Parte 1/]]\n* [[/Parte 2/]]\n* [[/Parte 3/]]\n* [[/Parte 1/]][[Category:Moinhos]][[Category:Romances]]",
+            "<div class='ws-noexport'><span id='ws-author'>Ana Sá</span>\
+             <span id='ws-year'>1870</span></div>\n\
+             * [[/Parte 1/]]\n* [[/Parte 2/]]\n* [[/Parte 3/]]\n* [[/Parte 1/]]\
+             [[Category:Moinhos]][[Category:Romances]]",
         ),
         (
             "O Moinho/Parte 3/Velho",

@@ -1,5 +1,5 @@
 //! Tests on real corpora, which are not part of the project. They are ignored by default:
-//! `DAIR_TEST_DATA=… cargo test --release --test suite -- --ignored`. `docs/development.md` lists the data.
+//! `DAIR_TEST_DATA=… cargo test --release --lib --test suite -- --ignored`. `docs/development.md` lists the data.
 
 mod adaptation;
 mod distances;
@@ -12,11 +12,7 @@ mod splits;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use dair::catalogue::Catalogue;
-use dair::extract::ReadOptions;
-use dair::import::Import;
-use dair::model::corpus::{Corpus, Text};
-use dair::source::table::Table;
+use dair::{Catalogue, Corpus, ReadOptions, Source, Text};
 
 fn data(path: &str) -> PathBuf {
     let folder = std::env::var_os("DAIR_TEST_DATA")
@@ -43,7 +39,7 @@ fn rows(path: &str) -> Vec<BTreeMap<String, String>> {
 }
 
 fn texts(path: &str) -> Vec<Text> {
-    dair::source::files::read_texts(&data(path), &ReadOptions::default(), &()).unwrap()
+    Source::path(data(path)).read(&()).unwrap()
 }
 
 fn raw() -> ReadOptions {
@@ -54,22 +50,25 @@ fn raw() -> ReadOptions {
 }
 
 fn diapt(options: &ReadOptions) -> Corpus {
-    dair::source::files::read_split(&data("diapt"), options, &()).unwrap()
+    let source = Source::path(data("diapt")).options(options.clone());
+    source.unwrap().read_split(&()).unwrap()
 }
 
-/// A new catalogue of the texts at `path`, which lasts as long as the folder.
+/// A new catalogue of the texts at `path`, which lasts as long as the folder. `table` is a file of
+/// the data, or built in.
 fn catalogue(path: &str, table: &str, folders: &[&str]) -> (tempfile::TempDir, Catalogue) {
-    let folder = tempfile::tempdir().unwrap();
-    let mut catalogue = Catalogue::create(&folder.path().join("dair.db")).unwrap();
-    let table = Some(Table::load(table, &data(""), &[]).unwrap());
-    let import = Import {
-        table,
-        folders: folders.iter().map(|field| field.to_string()).collect(),
-        ..Import::default()
+    let table = if table.contains('/') {
+        data(table)
+    } else {
+        table.into()
     };
-    let imported = import
-        .run(&mut catalogue, dair::source::files::list(&data(path)), &())
-        .unwrap();
-    assert!(imported.faults.is_empty(), "{:?}", imported.faults);
+    let mut source = Source::path(data(path)).metadata(table).unwrap();
+    if !folders.is_empty() {
+        source = source.folders(&folders.join("/"));
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let mut catalogue = Catalogue::create(folder.path().join("dair.db")).unwrap();
+    let changes = catalogue.add(&source, &()).unwrap();
+    assert!(changes.faults.is_empty(), "{:?}", changes.faults);
     (folder, catalogue)
 }

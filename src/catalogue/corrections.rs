@@ -1,0 +1,273 @@
+//! The user's corrections, which lie above every other layer and travel with a lock file.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use rayon::prelude::*;
+use rusqlite::{Connection, OptionalExtension};
+
+use super::presence::some_of;
+use super::readings::{Original, content};
+use super::rows::{Carried, Id, Rows, Standing, TextRow};
+use super::view::{ENCODING, READ_AS};
+use super::{Catalogue, Entry, View};
+use crate::disk::place;
+use crate::disk::record::LOCK;
+use crate::error::refuse;
+use crate::extract::format_named;
+use crate::model::metadata::{Basis, Metadata, Value, field_name};
+use crate::model::text::encoding_named;
+use crate::{Progress, Result};
+
+/// What counts for a text in a study, although neither the study nor the text says it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Travelling {
+    pub corrections: Metadata,
+    pub carried: Carried,
+}
+
+impl Catalogue {
+    /// Gives these texts the values, above all that their files and sources say; an empty value
+    /// means unknown. Their corrections of the `reverted` fields are first taken back. A text
+    /// whose `language`, `encoding` or `read_as` changes is read again.
+    pub fn correct(
+        &mut self,
+        texts: &[Entry],
+        values: &Metadata,
+        reverted: &[String],
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let corrections = as_corrections(values, "dair set")?;
+        let reverted: Vec<String> = reverted.iter().map(|field| field_name(field)).collect();
+        let ids = texts.iter().map(|entry| entry.id).collect();
+        self.edit(ids, progress, |_, text| {
+            text.correct(&corrections, &reverted)
+        })
+    }
+
+    /// Takes texts out, with their corrections, until they are added again or a study that names
+    /// them runs. Their files are untouched.
+    pub fn remove(&mut self, texts: &[Entry], progress: &dyn Progress) -> Result<()> {
+        self.change(|_, rows| {
+            let files = rows.file_of_each_text();
+            let mut studies = BTreeSet::new();
+            for entry in texts {
+                let text = rows.text_mut(&files, entry.id)?;
+                let (id, number, member) = (text.id, text.number, text.member.take());
+                *text = TextRow {
+                    id,
+                    number,
+                    member,
+                    standing: Standing::Removed,
+                    ..TextRow::default()
+                };
+                let file = &rows.files[&files[&entry.id]];
+                for layer in file.layers.iter().filter(|_| !file.gone) {
+                    studies.extend(rows.sources[&layer.source].study);
+                }
+            }
+            for study in studies {
+                progress.note(&format!(
+                    "the study {} still names what is removed, and brings it back when it runs; \
+                     `dair set TEXT use=no` keeps a text out of it",
+                    rows.studies[&study].owner.shown()
+                ));
+            }
+            rows.drop_empty_added_sources();
+            Ok(())
+        })
+    }
+
+    /// Changes these texts, all or none, and reads again those that are then wanted otherwise.
+    pub(super) fn edit(
+        &mut self,
+        texts: Vec<Id>,
+        progress: &dyn Progress,
+        mut edit: impl FnMut(Id, &mut TextRow),
+    ) -> Result<()> {
+        self.change(|connection, rows| {
+            let files = rows.file_of_each_text();
+            for &id in &texts {
+                edit(id, rows.text_mut(&files, id)?);
+            }
+            let edited: BTreeSet<Id> = texts.iter().map(|id| files[id]).collect();
+            read_again(connection, rows, edited, progress)
+        })
+    }
+
+    /// For each text, what a reviewer needs beside the study and the files.
+    pub(crate) fn travelling(&self, texts: &[Entry], view: View) -> Result<Vec<Travelling>> {
+        let rows = self.rows()?;
+        let mut by_id = foldhash::HashMap::default();
+        for file in rows.files.values() {
+            let Some(stack) = rows.stack(file, view) else {
+                continue;
+            };
+            for text in file.present_texts() {
+                let corrections = text.corrections.clone();
+                by_id.insert(
+                    text.id,
+                    Travelling {
+                        corrections,
+                        carried: stack.inherited(text, view),
+                    },
+                );
+            }
+        }
+        let of_text = |entry: &Entry| {
+            by_id
+                .remove(&entry.id)
+                .ok_or_else(|| gone_meanwhile(entry.id))
+        };
+        texts.iter().map(of_text).collect()
+    }
+
+    /// Puts what a lock file brings in place of what an earlier one brought. The catalogue's own
+    /// corrections stay.
+    pub(crate) fn take_from_lock(
+        &mut self,
+        mut brought: foldhash::HashMap<Id, Travelling>,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        for travelling in brought.values_mut() {
+            travelling.corrections = as_corrections(&travelling.corrections, LOCK)?;
+        }
+        self.edit(brought.keys().copied().collect(), progress, |id, text| {
+            let Travelling {
+                corrections,
+                carried,
+            } = &brought[&id];
+            for (own, new) in [
+                (&mut text.corrections, corrections),
+                (&mut text.carried.values, &carried.values),
+            ] {
+                own.retain(|_, value| value.evidence != LOCK);
+                let mut merged = new.clone();
+                merged.merge(own);
+                *own = merged;
+            }
+            text.carried.encoding = carried.encoding.clone().or(text.carried.encoding.take());
+            text.carried.format = carried.format.clone().or(text.carried.format.take());
+        })
+    }
+
+    /// Whether the lock file at `path`, with this hash, was written from this catalogue or has
+    /// been taken in.
+    pub(crate) fn knows_lock(&self, path: &Path, digest: &str) -> Result<bool> {
+        let place = place::of(&place::real_path(path)?, &self.folder);
+        let query = "SELECT 1 FROM locks WHERE place = ? AND digest = ?";
+        Ok(self
+            .connection
+            .query_row(query, [&place, digest], |_| Ok(()))
+            .optional()?
+            .is_some())
+    }
+
+    pub(crate) fn remember_lock(&mut self, path: &Path, digest: &str) -> Result<()> {
+        if !self.knows_lock(path, digest)? {
+            let place = place::of(&place::real_path(path)?, &self.folder);
+            self.connection.execute(
+                "INSERT OR REPLACE INTO locks VALUES (?, ?)",
+                [&place, digest],
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl TextRow {
+    pub(super) fn correct(&mut self, corrections: &Metadata, reverted: &[String]) {
+        for field in reverted {
+            self.corrections.remove(field);
+        }
+        self.corrections.merge(corrections);
+    }
+}
+
+fn gone_meanwhile(id: Id) -> crate::Error {
+    crate::Error::OutOfDate(format!(
+        "the text {id} is not in this catalogue, or no longer"
+    ))
+}
+
+pub(super) fn as_corrections(values: &Metadata, evidence: &str) -> Result<Metadata> {
+    let mut corrections = Metadata::default();
+    for (field, given) in values.iter() {
+        let value = match field {
+            ENCODING if !given.value.is_empty() => encoding_named(&given.value)?.name(),
+            READ_AS if !given.value.is_empty() => format_named(&given.value)?,
+            _ => &given.value,
+        };
+        let (value, evidence) = (value.to_owned(), evidence.to_owned());
+        corrections.put(
+            field,
+            Value {
+                value,
+                basis: Basis::Correction,
+                evidence,
+            },
+        );
+    }
+    Ok(corrections)
+}
+
+impl Rows {
+    fn text_mut(&mut self, files: &foldhash::HashMap<Id, Id>, id: Id) -> Result<&mut TextRow> {
+        let Some(&file) = files.get(&id) else {
+            refuse!(NotFound, "the catalogue has no text {id}");
+        };
+        let texts = &mut self.file_mut(file).texts;
+        let at = texts.binary_search_by_key(&id, |text| text.id);
+        Ok(&mut texts[at.expect("a file's texts are in order of id")])
+    }
+}
+
+/// Makes the readings that these files lack, from the bytes that the catalogue holds.
+fn read_again(
+    connection: &Connection,
+    rows: &mut Rows,
+    files: BTreeSet<Id>,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let due: Vec<Id> = files
+        .into_iter()
+        .filter(|id| !rows.lacking(&rows.files[id]).is_empty())
+        .collect();
+    progress.begin("Reading again", due.len() as u64);
+    let mut not_held = Vec::new();
+    for batch in due.chunks(4 * rayon::current_num_threads()) {
+        progress.go_on()?;
+        let mut originals = Vec::new();
+        for &id in batch {
+            let file = &rows.files[&id];
+            match content(connection, &file.digest)? {
+                Some(bytes) => {
+                    let (shown, digest) = (file.name(), file.digest.clone());
+                    originals.push((
+                        id,
+                        Original {
+                            shown,
+                            bytes: bytes.into(),
+                            digest,
+                        },
+                    ));
+                }
+                None => not_held.push(file.name()),
+            }
+        }
+        let read = originals
+            .par_iter()
+            .map(|(id, original)| Ok((*id, rows.reread(&rows.files[id], original)?)));
+        for (id, reread) in read.collect::<Result<Vec<_>>>()? {
+            rows.keep_readings(connection, id, reread)?;
+        }
+        progress.advance(batch.len() as u64);
+    }
+    if !not_held.is_empty() {
+        progress.warn(&format!(
+            "to have {} read again, fetch it again or run its study; --offline will do",
+            some_of(&not_held)
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,210 @@
+//! Corrections from a listing that was edited in a spreadsheet.
+
+use std::path::Path;
+
+use foldhash::HashMap;
+
+use super::corrections::as_corrections;
+use super::presence::some_of;
+use super::rows::Id;
+use super::{Catalogue, Entry};
+use crate::model::metadata::{Basis, Metadata, Scheme, standard_form};
+use crate::model::text::nfc;
+use crate::source::name_index::{NameIndex, Named};
+use crate::source::table::{DERIVED_PERIOD, MetadataTable, Row};
+use crate::{Error, Progress, Result};
+
+/// What one row changes.
+#[derive(Default)]
+struct Edits {
+    corrections: Metadata,
+    /// The fields whose cells are back at what the text's sources say.
+    reverted: Vec<String>,
+    /// For the user: `a.txt: year 1862 → 1700`.
+    told: Vec<String>,
+}
+
+struct Listing<'a> {
+    table: &'a MetadataTable,
+    entries: &'a [Entry],
+    index: NameIndex<'a>,
+    scheme: &'a Scheme,
+}
+
+impl Catalogue {
+    /// Corrects the texts by an edited listing, or any table with an `id` or `file` column, and
+    /// returns how many changed. Only the cells that differ count, so the same table can be edited
+    /// and applied again and again. If any row is faulty, nothing is changed.
+    pub fn correct_from(
+        &mut self,
+        table: impl AsRef<Path>,
+        scheme: &Scheme,
+        progress: &dyn Progress,
+    ) -> Result<usize> {
+        let table = MetadataTable::load(table.as_ref(), Path::new(""), &["id", "name"])?;
+        let entries = self.entries()?;
+        let uncorrected = self.uncorrected()?;
+        let named = entries.iter().map(|entry| Named {
+            name: &entry.name,
+            origin: &entry.origin,
+        });
+        let listing = Listing {
+            table: &table,
+            entries: &entries,
+            index: NameIndex::new(named),
+            scheme,
+        };
+
+        let mut edits: HashMap<Id, Edits> = HashMap::default();
+        let mut first_rows: HashMap<Id, usize> = HashMap::default();
+        let (mut faults, mut told) = (Vec::new(), Vec::new());
+        for row in &table.rows {
+            let read = listing.text_of(row).and_then(|entry| {
+                if let Some(first) = first_rows.insert(entry.id, row.line) {
+                    let problem =
+                        format!("row {first} is also about {}; keep one of them", entry.name);
+                    return Err(Error::Value(problem));
+                }
+                Ok((
+                    entry.id,
+                    listing.edits(row, entry, &uncorrected[&entry.id])?,
+                ))
+            });
+            match read {
+                Ok((_, own)) if own.told.is_empty() => {}
+                Ok((id, mut own)) => {
+                    told.append(&mut own.told);
+                    edits.insert(id, own);
+                }
+                Err(fault) => faults.push(Error::input(table.place(row), fault)),
+            }
+        }
+        Error::if_any(faults)?;
+        self.edit(edits.keys().copied().collect(), progress, |id, text| {
+            text.correct(&edits[&id].corrections, &edits[&id].reverted);
+        })?;
+        if !told.is_empty() {
+            progress.note(&some_of(&told));
+        }
+        Ok(edits.len())
+    }
+
+    fn uncorrected(&self) -> Result<HashMap<Id, Metadata>> {
+        let rows = self.rows()?;
+        let mut all = HashMap::default();
+        for file in rows.files.values() {
+            let Some(stack) = rows.stack(file, rows.catalogue_view()) else {
+                continue;
+            };
+            for text in file.present_texts() {
+                all.extend(
+                    stack
+                        .reading(text)
+                        .map(|reading| (text.id, stack.uncorrected(text, reading))),
+                );
+            }
+        }
+        Ok(all)
+    }
+}
+
+impl<'a> Listing<'a> {
+    fn text_of(&self, row: &Row) -> Result<&'a Entry> {
+        let by_id = self.table.cell(row, "id").and_then(|id| {
+            // A spreadsheet may give a whole number a decimal point.
+            let id: Id = id.trim_end_matches(".0").parse().ok()?;
+            let at = self
+                .entries
+                .binary_search_by_key(&id, |entry| entry.id)
+                .ok()?;
+            Some(&self.entries[at])
+        });
+        let Some(name) = self
+            .table
+            .cell(row, "file")
+            .or(self.table.cell(row, "name"))
+        else {
+            let problem = "the row has no id or file of a catalogued text";
+            return by_id.ok_or_else(|| Error::NotFound(problem.to_owned()));
+        };
+        if let Some(entry) = by_id.filter(|entry| entry.name == nfc(name)) {
+            return Ok(entry);
+        }
+        // The id may be another catalogue's, or the name may have passed to another text since.
+        match (by_id, self.index.find(name).map(|at| &self.entries[at])) {
+            (Some(by_id), Ok(by_name))
+                if self.agreement(row, by_id) > self.agreement(row, by_name) =>
+            {
+                Ok(by_id)
+            }
+            (_, Ok(by_name)) => Ok(by_name),
+            (Some(renamed), Err(_)) if self.has_length_of(row, renamed) => Ok(renamed),
+            (_, Err(problem)) => Err(Error::NotFound(problem)),
+        }
+    }
+
+    fn has_length_of(&self, row: &Row, entry: &Entry) -> bool {
+        self.table.cell(row, "words") == Some(&entry.words.to_string())
+    }
+
+    /// How well a row fits a text. Nobody edits the length, so that counts first. A row without it
+    /// is too short to tell.
+    fn agreement(&self, row: &Row, entry: &Entry) -> Option<usize> {
+        let fields = self
+            .table
+            .fields(row)
+            .filter(|(field, _)| *field != "source");
+        let same = fields.filter(|(field, cell)| entry.metadata.get(field).unwrap_or("") == *cell);
+        self.has_length_of(row, entry).then(|| same.count())
+    }
+
+    fn edits(&self, row: &Row, entry: &Entry, uncorrected: &Metadata) -> Result<Edits> {
+        let mut cells = Metadata::default();
+        for (field, cell) in self.table.fields(row) {
+            cells.set(field, cell, Basis::Correction, "")?;
+        }
+        if self.period_is_derived(&cells, entry, uncorrected) {
+            cells.remove("period");
+        }
+        let mut edits = Edits::default();
+        for (field, cell) in cells.iter() {
+            let says = |metadata: &Metadata| {
+                let held = metadata.get(field).unwrap_or("");
+                held == cell.value
+                    || standard_form(field, held).is_ok_and(|held| held == cell.value)
+            };
+            // A text's `source` is its name for want of better, and then changes with that.
+            let is_former_name =
+                field == "source" && self.table.cell(row, "file") == Some(&cell.value);
+            if says(&entry.metadata) || is_former_name {
+                continue;
+            }
+            if says(uncorrected) {
+                edits.reverted.push(field.to_owned());
+            } else {
+                edits.corrections.put(field, cell.clone());
+            }
+            let shown = |metadata: &Metadata| metadata.get(field).unwrap_or("(none)").to_owned();
+            edits.told.push(format!(
+                "{}: {field} {} → {}",
+                entry.name,
+                shown(&entry.metadata),
+                shown(&cells)
+            ));
+        }
+        edits.corrections = as_corrections(&edits.corrections, self.table.evidence())?;
+        Ok(edits)
+    }
+
+    /// Where a table lacks the column that says so, a period that follows from any date that the
+    /// text has had is taken to be derived.
+    fn period_is_derived(&self, cells: &Metadata, entry: &Entry, uncorrected: &Metadata) -> bool {
+        let follows_from =
+            |metadata: &Metadata| self.scheme.period_by_date(metadata) == cells.get("period");
+        !self.table.has_column(DERIVED_PERIOD)
+            && entry.metadata.get("period").is_none()
+            && [cells, &entry.metadata, uncorrected]
+                .into_iter()
+                .any(follows_from)
+    }
+}

@@ -1,0 +1,188 @@
+//! Whether catalogued files are still on disk, and still as they were read.
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+
+use super::rows::{FileRow, Id, Rows, Standing};
+use super::{Catalogue, Entry, View};
+use crate::disk;
+use crate::model::text::{counted, sha256};
+use crate::source::files::Stamp;
+use crate::{Progress, Result};
+
+/// How many texts a message names.
+const MAX_NAMED: usize = 5;
+
+/// A missing file has *gone* if other files of its source are there: it was deleted or renamed,
+/// and is not used. If none is, the source is *away*, as when a disk is unplugged or a catalogue
+/// is sent alone, and the catalogue's copies are used.
+#[derive(Default)]
+pub(super) struct Presence {
+    gone: HashSet<Id>,
+    away: HashSet<Id>,
+    /// Files whose size or time is not what it was.
+    touched: Vec<Id>,
+}
+
+impl Presence {
+    pub fn of(rows: &Rows) -> Self {
+        let mut presence = Self::default();
+        let mut on_disk = Vec::new();
+        for (&id, file) in rows
+            .files
+            .iter()
+            .filter(|(_, file)| !file.layers.is_empty())
+        {
+            if file.gone {
+                presence.gone.insert(id);
+            } else if let Some(path) = file.path() {
+                on_disk.push((id, path));
+            }
+        }
+        let stamp = |&(id, path)| {
+            (
+                id,
+                std::fs::metadata(path).ok().map(|file| Stamp::from(&file)),
+            )
+        };
+        let stamps: Vec<(Id, Option<Stamp>)> =
+            on_disk.par_iter().with_min_len(256).map(stamp).collect();
+
+        let sources = |id: Id| rows.files[&id].layers.iter().map(|layer| layer.source);
+        let mut reachable: HashSet<Id> = HashSet::default();
+        for &(id, _) in stamps.iter().filter(|(_, stamp)| stamp.is_some()) {
+            reachable.extend(sources(id));
+        }
+        for (id, stamp) in stamps {
+            match stamp {
+                None if sources(id).any(|source| reachable.contains(&source)) => {
+                    presence.gone.insert(id);
+                }
+                None => drop(presence.away.insert(id)),
+                Some(stamp) if rows.files[&id].stamp.is_some_and(|was| was != stamp) => {
+                    presence.touched.push(id);
+                }
+                Some(_) => {}
+            }
+        }
+        presence
+    }
+
+    pub fn is_gone(&self, file: Id) -> bool {
+        self.gone.contains(&file)
+    }
+}
+
+/// Copying a file changes its time, so that alone is not enough.
+fn has_changed(file: &FileRow) -> bool {
+    let (Some(location), Some(path)) = (&file.location, file.path()) else {
+        return false;
+    };
+    let size = std::fs::metadata(path).map(|now| now.len());
+    if size.ok() != file.stamp.map(|stamp| stamp.size) {
+        return true;
+    }
+    let is_same =
+        || disk::read(path, disk::MAX_FILE_BYTES).is_ok_and(|now| sha256(now) == file.digest);
+    !location.is_member() && !is_same()
+}
+
+/// `a.txt, b.txt and 3 more`.
+pub(super) fn some_of(names: &[String]) -> String {
+    let named = names[..names.len().min(MAX_NAMED)].join(", ");
+    match names.len().saturating_sub(MAX_NAMED) {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    }
+}
+
+impl Catalogue {
+    /// The texts that are no longer used, since their files, or their places in them, have gone.
+    pub fn gone(&self) -> Result<Vec<Entry>> {
+        let rows = self.rows()?;
+        Ok(gone(&rows, &Presence::of(&rows), rows.catalogue_view()))
+    }
+
+    /// Warns of files that have gone, cannot be reached, or have changed since they were read.
+    pub fn check_files(&self, progress: &dyn Progress) -> Result<()> {
+        self.check_files_in(self.view()?, progress)
+    }
+
+    pub(crate) fn check_files_in(&self, view: View, progress: &dyn Progress) -> Result<()> {
+        let rows = self.rows()?;
+        let presence = Presence::of(&rows);
+        let names = |ids: Vec<&Id>| {
+            let files = ids.into_iter().map(|id| &rows.files[id]);
+            let used = files.filter(|file| {
+                file.present_texts().next().is_some() && rows.stack(file, view).is_some()
+            });
+            let mut names: Vec<String> = used.map(|file| file.name()).collect();
+            names.sort();
+            names
+        };
+        let gone: Vec<String> = gone(&rows, &presence, view)
+            .into_iter()
+            .map(|entry| entry.name)
+            .collect();
+        if !gone.is_empty() {
+            progress.warn(&format!(
+                "left out, as no longer there: {} ({}). `dair add` or `dair run` finds what was \
+                 renamed, and `dair remove --gone` forgets the rest",
+                counted(gone.len(), "text"),
+                some_of(&gone)
+            ));
+        }
+        let away = names(presence.away.iter().collect());
+        if !away.is_empty() {
+            progress.warn(&format!(
+                "{} cannot be found ({}), so the catalogue's own copies are used",
+                counted(away.len(), "file"),
+                some_of(&away)
+            ));
+        }
+        let changed = presence
+            .touched
+            .par_iter()
+            .filter(|id| has_changed(&rows.files[id]));
+        let changed = names(changed.collect());
+        if !changed.is_empty() {
+            progress.warn(&format!(
+                "{} changed on disk ({}); the catalogue has the earlier text until `dair add` or \
+                 `dair run` reads it again",
+                counted(changed.len(), "file"),
+                some_of(&changed)
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn gone(rows: &Rows, presence: &Presence, view: View) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for (&id, file) in &rows.files {
+        for text in &file.texts {
+            let is_gone = match text.standing {
+                Standing::Present => presence.is_gone(id),
+                Standing::Gone => true,
+                Standing::Removed => false,
+            };
+            if is_gone && let Some(stack) = rows.stack(file, view) {
+                let entry = stack.entry(file, text);
+                entries.extend(entry.map(|entry| match text.standing {
+                    Standing::Gone => as_former_member(entry),
+                    _ => entry,
+                }));
+            }
+        }
+    }
+    entries
+}
+
+/// Another member may have its number by now.
+fn as_former_member(entry: Entry) -> Entry {
+    let title = entry.metadata.get("title").unwrap_or("untitled");
+    Entry {
+        name: format!("the former {} “{title}”", entry.name),
+        ..entry
+    }
+}

@@ -1,0 +1,241 @@
+//! Loads the catalogue's rows, and stores those that have changed.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use rusqlite::{Connection, params};
+
+use super::places::Places;
+use super::rows::{FileRow, Id, Layer, Reading, Rows, TextRow};
+use super::{from_json, setting, sources, store_setting, to_json};
+use crate::Result;
+use crate::source::files::Stamp;
+
+impl Rows {
+    pub fn load(connection: &Connection, folder: &Path) -> Result<Self> {
+        let home: Option<Option<String>> = setting(connection, "home")?;
+        let former_folder = home
+            .flatten()
+            .map(PathBuf::from)
+            .filter(|home| home != folder);
+        let places = Places {
+            folder: folder.to_owned(),
+            former_folder,
+        };
+        let last_text = "SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = 'texts'";
+        Ok(Self {
+            studies: sources::load_studies(connection)?,
+            current_study: setting(connection, "study")?.flatten(),
+            sources: sources::load(connection, &places)?,
+            files: load_files(connection, &places)?,
+            last_text: connection.query_row(last_text, [], |row| row.get(0))?,
+            places,
+        })
+    }
+
+    /// Stores what differs from `before`.
+    pub fn save(&mut self, connection: &Connection, before: &Self) -> Result<()> {
+        let has_moved = self.places.former_folder.take().is_some();
+        sources::save(connection, self, before, has_moved)?;
+        store_setting(connection, "study", &self.current_study)?;
+
+        let mut may_have_freed_contents = false;
+        for (&id, file) in &self.files {
+            let old = before.files.get(&id);
+            if has_moved || old.is_none_or(|old| !Arc::ptr_eq(old, file) && old != file) {
+                save_file(connection, id, file, old.map(|old| &**old), &self.places)?;
+                may_have_freed_contents |=
+                    old.is_some_and(|old| !old.contents().eq(file.contents()));
+            }
+        }
+        if may_have_freed_contents {
+            connection.execute(
+                "DELETE FROM contents WHERE hash NOT IN (SELECT hash FROM readings) AND hash NOT IN \
+                 (SELECT digest FROM files JOIN texts ON file = files.id WHERE standing != 'removed')",
+                [],
+            )?;
+        }
+
+        // The folder's own path is nobody's business, unless it is needed to find what is outside.
+        let folder = &self.places.folder;
+        let mut paths = self.files.values().filter_map(|file| file.path());
+        let tables = self.sources.values().flat_map(|row| &row.source.tables);
+        let reaches_outside = paths.any(|path| !path.starts_with(folder))
+            || tables
+                .filter_map(|table| table.path.as_ref())
+                .any(|path| !path.starts_with(folder));
+        store_setting(
+            connection,
+            "home",
+            &folder.to_str().filter(|_| reaches_outside),
+        )
+    }
+}
+
+fn load_files(connection: &Connection, places: &Places) -> Result<BTreeMap<Id, Arc<FileRow>>> {
+    let mut files: HashMap<Id, FileRow> = HashMap::default();
+    let mut query =
+        connection.prepare("SELECT id, place, digest, size, modified, gone FROM files")?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        let modified = row.get(4)?;
+        let file = FileRow {
+            location: row
+                .get::<_, Option<String>>(1)?
+                .map(|place| places.location(place)),
+            digest: row.get(2)?,
+            stamp: row
+                .get::<_, Option<u64>>(3)?
+                .map(|size| Stamp { size, modified }),
+            gone: row.get(5)?,
+            ..FileRow::default()
+        };
+        files.insert(row.get(0)?, file);
+    }
+
+    let mut query =
+        connection.prepare("SELECT file, source, name, depth, format, found, given FROM layers")?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        let layer = Layer {
+            source: row.get(1)?,
+            name: row.get(2)?,
+            depth: row.get(3)?,
+            format: row.get(4)?,
+            found: from_json(row, 5)?,
+            given: from_json(row, 6)?,
+        };
+        files.entry(row.get(0)?).or_default().layers.push(layer);
+    }
+
+    let mut readings = load_readings(connection)?;
+    let mut query = connection
+        .prepare("SELECT id, file, number, member, standing, corrections, carried FROM texts")?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        let id = row.get(0)?;
+        let standing = row.get::<_, String>(4)?.parse();
+        let text = TextRow {
+            id,
+            number: row.get(2)?,
+            member: row.get(3)?,
+            standing: standing.map_err(|_| rusqlite::Error::InvalidColumnIndex(4))?,
+            corrections: from_json(row, 5)?,
+            carried: from_json(row, 6)?,
+            readings: readings.remove(&id).unwrap_or_default(),
+        };
+        files.entry(row.get(1)?).or_default().texts.push(text);
+    }
+    Ok(files
+        .into_iter()
+        .map(|(id, file)| (id, Arc::new(file)))
+        .collect())
+}
+
+fn load_readings(connection: &Connection) -> Result<HashMap<Id, Vec<Reading>>> {
+    let mut readings: HashMap<Id, Vec<Reading>> = HashMap::default();
+    let mut query = connection.prepare(
+        "SELECT text, options, build, format, words, hash, warnings, metadata, depends_on_language \
+         FROM readings",
+    )?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        let reading = Reading {
+            options: from_json(row, 1)?,
+            build: row.get(2)?,
+            format: row.get(3)?,
+            words: row.get(4)?,
+            hash: row.get(5)?,
+            warnings: row
+                .get::<_, String>(6)?
+                .lines()
+                .map(str::to_owned)
+                .collect(),
+            metadata: from_json(row, 7)?,
+            depends_on_language: row.get(8)?,
+        };
+        readings
+            .entry(row.get(0)?)
+            .or_insert_with(|| Vec::with_capacity(1))
+            .push(reading);
+    }
+    Ok(readings)
+}
+
+fn save_file(
+    connection: &Connection,
+    id: Id,
+    file: &FileRow,
+    old: Option<&FileRow>,
+    places: &Places,
+) -> Result<()> {
+    let run = |sql: &str, values: &[&dyn rusqlite::ToSql]| {
+        connection.prepare_cached(sql)?.execute(values)
+    };
+    if let Some(old) = old {
+        run("DELETE FROM layers WHERE file = ?", params![id])?;
+        for text in &old.texts {
+            run("DELETE FROM readings WHERE text = ?", params![text.id])?;
+        }
+    }
+    let place = file
+        .location
+        .as_ref()
+        .map(|location| places.of_location(location));
+    let size = file.stamp.map(|stamp| stamp.size);
+    let modified = file.stamp.and_then(|stamp| stamp.modified);
+    run(
+        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)",
+        params![id, place, file.digest, size, modified, file.gone],
+    )?;
+    for layer in &file.layers {
+        let (found, given) = (to_json(&layer.found), to_json(&layer.given));
+        run(
+            "INSERT INTO layers VALUES (?, ?, ?, ?, ?, ?, ?)",
+            params![
+                id,
+                layer.source,
+                layer.name,
+                layer.depth,
+                layer.format,
+                found,
+                given
+            ],
+        )?;
+    }
+    for text in &file.texts {
+        let standing: &str = text.standing.into();
+        let (corrections, carried) = (to_json(&text.corrections), to_json(&text.carried));
+        run(
+            "INSERT OR REPLACE INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)",
+            params![
+                text.id,
+                id,
+                text.number,
+                text.member,
+                standing,
+                corrections,
+                carried
+            ],
+        )?;
+        for reading in &text.readings {
+            run(
+                "INSERT INTO readings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                params![
+                    text.id,
+                    to_json(&reading.options),
+                    reading.build,
+                    reading.format,
+                    reading.words,
+                    reading.hash,
+                    reading.warnings.join("\n"),
+                    to_json(&reading.metadata),
+                    reading.depends_on_language,
+                ],
+            )?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! What a user or a source can say about how files are read.
+
+use super::{RAW, reader};
+use crate::Result;
+use crate::error::refuse;
+use crate::model::text::{Encoding, encoding_named};
+
+/// How a file is read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub struct ReadOptions {
+    /// Take the text as it stands, with any markup and licence. This overrules `format`.
+    pub raw: bool,
+    /// The encoding of files without a byte order mark, where detection gets it wrong: a label
+    /// such as `utf-16le` or `macintosh`.
+    pub encoding: Option<String>,
+    /// In TEI, take regularised and corrected readings instead of the original ones.
+    pub regularised: bool,
+    /// In TEI, leave out stage directions.
+    pub no_stage: bool,
+    /// In TEI, the language whose passages are kept, if not the one that the file declares:
+    /// a code, tag or name, such as `pt`, `pt-PT` or `Portuguese`.
+    pub language: Option<String>,
+    /// The files' format, where detection gets it wrong: one of [`Self::formats`], in any case.
+    pub format: Option<String>,
+}
+
+impl ReadOptions {
+    /// The names of the formats that files can be read as.
+    pub fn formats() -> Vec<&'static str> {
+        reader::names().chain([RAW]).collect()
+    }
+
+    /// Fails if the encoding or the format is unknown, as reading any file would.
+    pub fn check(&self) -> Result<()> {
+        self.checked_encoding()?;
+        if let Some(format) = &self.format {
+            format_named(format)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn checked_encoding(&self) -> Result<Option<&'static Encoding>> {
+        self.encoding.as_deref().map(encoding_named).transpose()
+    }
+}
+
+/// A format's name in standard form.
+pub(crate) fn format_named(written: &str) -> Result<&'static str> {
+    let formats = ReadOptions::formats();
+    match formats
+        .iter()
+        .find(|name| name.eq_ignore_ascii_case(written))
+    {
+        Some(name) => Ok(name),
+        None => refuse!(
+            Setting,
+            "unknown format `{written}`; files can be read as {}",
+            formats.join(", ")
+        ),
+    }
+}

@@ -1,0 +1,214 @@
+//! An XML document as a flat tree of spans. Nothing outside the file is ever loaded.
+
+mod parse;
+
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+use quick_xml::events::attributes::Attributes;
+
+use super::entities;
+use crate::model::text::collapse;
+use crate::pattern;
+
+/// The most text that a file's own entities may add to it, and how deep one may refer to another.
+/// Set by judgement: far more than an edition's abbreviations need, and too little to fill memory.
+pub(super) const MAX_EXPANSION_MB: usize = 20;
+const MAX_ENTITY_DEPTH: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Element,
+    Text,
+    Entity,
+}
+
+/// Where a node stands in the source. Nodes are numbered in the order in which they begin.
+struct Span {
+    kind: Kind,
+    /// For an element, its local name; the attributes follow up to `attributes_end`.
+    start: u32,
+    end: u32,
+    attributes_end: u32,
+    /// The first node that is not inside this one.
+    next: u32,
+}
+
+impl Span {
+    fn within<'a>(&self, source: &'a str) -> &'a str {
+        &source[self.start as usize..self.end as usize]
+    }
+}
+
+pub(super) struct Document<'a> {
+    source: &'a str,
+    spans: Vec<Span>,
+    /// The file's own entities.
+    declared: HashMap<String, String>,
+    /// The bytes that they have added so far.
+    expanded: Cell<usize>,
+    unknown: RefCell<BTreeSet<String>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node<'a> {
+    document: &'a Document<'a>,
+    at: usize,
+}
+
+impl Document<'_> {
+    pub fn root(&self) -> Node<'_> {
+        Node {
+            document: self,
+            at: 0,
+        }
+    }
+
+    /// Whether the entities that were read grew past the limit, so that text is missing.
+    pub fn has_expanded_too_far(&self) -> bool {
+        self.expanded.get() > MAX_EXPANSION_MB << 20
+    }
+
+    /// The entities that were read and not found since the last call.
+    pub fn take_unknown_entities(&self) -> BTreeSet<String> {
+        self.unknown.take()
+    }
+
+    fn entity(&self, name: &str, depth: usize) -> Cow<'static, str> {
+        if let Some(value) = self.declared.get(name) {
+            return self.expand(value, depth).into();
+        }
+        if let Some(text) = entities::resolve(name) {
+            return text;
+        }
+        self.unknown.borrow_mut().insert(name.to_owned());
+        "".into()
+    }
+
+    fn expand(&self, value: &str, depth: usize) -> String {
+        if depth > MAX_ENTITY_DEPTH {
+            self.expanded.set(usize::MAX);
+        }
+        // Even an empty entity counts, since expanding it takes time.
+        let added = value.len() + 1;
+        self.expanded.set(self.expanded.get().saturating_add(added));
+        if self.has_expanded_too_far() {
+            return String::new();
+        }
+        self.unescape(value, depth + 1).into_owned()
+    }
+
+    fn unescape<'t>(&self, text: &'t str, depth: usize) -> Cow<'t, str> {
+        if !text.contains('&') {
+            return text.into();
+        }
+        pattern!(r"&([^\s&;]+);").replace_all(text, |found: &regex::Captures| {
+            self.entity(&found[1], depth)
+        })
+    }
+}
+
+impl<'a> Node<'a> {
+    fn span(self) -> &'a Span {
+        &self.document.spans[self.at]
+    }
+
+    pub fn kind(self) -> Kind {
+        self.span().kind
+    }
+
+    /// An element's local name, a text node's text, or an entity's name.
+    pub fn source(self) -> &'a str {
+        self.span().within(self.document.source)
+    }
+
+    /// P4's relatives write names in capitals.
+    pub fn is(self, name: &str) -> bool {
+        self.kind() == Kind::Element && self.source().eq_ignore_ascii_case(name)
+    }
+
+    /// What follows an element's name in its tag.
+    pub fn raw_attributes(self) -> &'a str {
+        &self.document.source[self.span().end as usize..self.span().attributes_end as usize]
+    }
+
+    /// An element as it is written, from its name to the end of the last node within it.
+    pub fn markup(self) -> &'a str {
+        let last = &self.document.spans[self.span().next as usize - 1];
+        &self.document.source[self.span().start as usize..last.attributes_end as usize]
+    }
+
+    /// Its `xml:id`, or else the `id` of P4.
+    pub fn id(self) -> Option<Cow<'a, str>> {
+        let mut attributes = Attributes::html(self.raw_attributes(), 0);
+        let mut attributes = attributes.with_checks(false).flatten();
+        match attributes.find(|found| found.key.as_ref() == "xml:id") {
+            Some(found) => Some(found.value),
+            None => self.attribute("id"),
+        }
+    }
+
+    /// An attribute by its local name, in any letter case.
+    pub fn attribute(self, name: &str) -> Option<Cow<'a, str>> {
+        let mut attributes = Attributes::html(self.raw_attributes(), 0);
+        let found = attributes.with_checks(false).flatten().find(|found| {
+            let local = found.key.local_name();
+            name.eq_ignore_ascii_case(local.as_ref())
+        });
+        Some(match found?.value {
+            Cow::Borrowed(value) => self.document.unescape(value, 0),
+            owned => owned,
+        })
+    }
+
+    /// The `type` attribute in lower-case letters alone, since corpora punctuate it differently.
+    pub fn type_name(self) -> String {
+        let Some(written) = self.attribute("type") else {
+            return String::new();
+        };
+        let letters = written.chars().filter(char::is_ascii_alphabetic);
+        letters.map(|c| c.to_ascii_lowercase()).collect()
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
+        let end = self.span().next as usize;
+        let within = move |at: usize| (at < end).then_some(Node { at, ..self });
+        std::iter::successors(within(self.at + 1), move |child| {
+            within(child.span().next as usize)
+        })
+    }
+
+    pub fn elements(self) -> impl Iterator<Item = Node<'a>> + Clone {
+        self.children()
+            .filter(|child| child.kind() == Kind::Element)
+    }
+
+    pub fn descendants(self) -> impl Iterator<Item = Node<'a>> + Clone {
+        (self.at + 1..self.span().next as usize).map(move |at| Node { at, ..self })
+    }
+
+    /// The elements of this name, at any depth.
+    pub fn all(self, name: &'static str) -> impl Iterator<Item = Node<'a>> + Clone {
+        self.descendants().filter(move |node| node.is(name))
+    }
+
+    pub fn first(self, name: &'static str) -> Option<Node<'a>> {
+        self.all(name).next()
+    }
+
+    /// What a text or entity node stands for.
+    pub fn characters(self) -> Cow<'a, str> {
+        match self.kind() {
+            Kind::Text => self.source().into(),
+            Kind::Entity => self.document.entity(self.source(), 0),
+            Kind::Element => "".into(),
+        }
+    }
+
+    /// All the text within, on one line.
+    pub fn text(self) -> String {
+        collapse(&self.descendants().map(Node::characters).collect::<String>())
+    }
+}

@@ -1,0 +1,162 @@
+//! Files, folders and zips on disk.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::files::{File, Local, Stamp, is_litter, members, sort_by_name};
+use super::provider::register;
+use super::{Context, Provider, Request, manifest};
+use crate::disk::record::Record;
+use crate::disk::{self, place};
+use crate::model::text::{nfc, sha256};
+use crate::{Error, Progress, Result, extract};
+
+pub(crate) const NAME: &str = "path";
+
+struct Paths;
+
+register!(Paths);
+
+impl Provider for Paths {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn about(&self) -> &'static str {
+        "Files, folders and zips"
+    }
+
+    fn is_remote(&self) -> bool {
+        false
+    }
+
+    fn files(&self, request: &Request, context: &Context) -> Result<Vec<Result<File>>> {
+        let mut files = Vec::new();
+        for path in &request.paths {
+            context.progress.go_on()?;
+            files.extend(list(path, context.progress).unwrap_or_else(|fault| vec![Err(fault)]));
+        }
+        manifest::apply(&mut files, &request.paths)?;
+        Ok(files)
+    }
+}
+
+/// The files at `path`, in byte order of their names. One that cannot be listed is an error of
+/// its own.
+pub(super) fn list(path: &Path, progress: &dyn Progress) -> Result<Vec<Result<File>>> {
+    let kind = std::fs::metadata(path).map_err(Error::io(path))?;
+    if !kind.is_file() && !kind.is_dir() {
+        return Ok(vec![stream(path)]);
+    }
+    let root = place::real_path(path)?;
+    let Walked {
+        mut entries,
+        faults,
+        written_into,
+    } = walk(path);
+    for folder in written_into {
+        let own = own_output(&folder, folder == path, progress)?;
+        entries.retain(|entry| !own.iter().any(|own| entry.path().starts_with(own)));
+    }
+
+    let mut files: Vec<Result<File>> = faults.into_iter().map(Err).collect();
+    let in_folder = kind.is_dir();
+    let found = entries
+        .into_par_iter()
+        .with_min_len(256)
+        .map(|entry| file(entry, path, &root));
+    for file in found.collect::<Vec<_>>() {
+        match file {
+            Ok(zip) if zip.has_extension("zip") => {
+                files.extend(members(&zip, in_folder).unwrap_or_else(|fault| vec![Err(fault)]));
+            }
+            file => files.push(file),
+        }
+    }
+    sort_by_name(&mut files);
+    Ok(files)
+}
+
+#[derive(Default)]
+struct Walked {
+    entries: Vec<walkdir::DirEntry>,
+    faults: Vec<Error>,
+    /// The folders that hold output of dair's.
+    written_into: std::collections::BTreeSet<PathBuf>,
+}
+
+fn walk(path: &Path) -> Walked {
+    let mut walked = Walked::default();
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        if entry.depth() > 0 && Record::is_sign(&name) {
+            walked
+                .written_into
+                .extend(entry.path().parent().map(Path::to_owned));
+        }
+        entry.depth() == 0 || !is_litter(&name)
+    };
+    let entries = walkdir::WalkDir::new(path).follow_links(true).into_iter();
+    for entry in entries.filter_entry(is_wanted) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => walked.entries.push(entry),
+            Ok(_) => {}
+            Err(error) => walked.faults.push(unreadable(&error, path)),
+        }
+    }
+    walked
+}
+
+fn unreadable(error: &walkdir::Error, within: &Path) -> Error {
+    Error::input(
+        error.path().unwrap_or(within).display(),
+        format!("cannot be read ({error})"),
+    )
+}
+
+/// What dair wrote into `folder`. An export is read only where it is itself asked for.
+fn own_output(folder: &Path, is_asked_for: bool, progress: &dyn Progress) -> Result<Vec<PathBuf>> {
+    let record = Record::read(folder)?;
+    if record.export().is_some() && !is_asked_for {
+        progress.note(&format!(
+            "{}: passed over, since dair exported it; name it to have it read",
+            folder.display()
+        ));
+        return Ok(vec![folder.to_owned()]);
+    }
+    Ok(record
+        .results(folder)
+        .into_iter()
+        .map(|name| folder.join(name))
+        .collect())
+}
+
+fn file(entry: walkdir::DirEntry, given: &Path, root: &Path) -> Result<File> {
+    let kind = std::fs::metadata(entry.path()).map_err(Error::io(entry.path()))?;
+    let (path, name) = match entry.path().strip_prefix(given) {
+        Ok(steps) if entry.depth() > 0 => (root.join(steps), steps.as_os_str()),
+        _ => (root.to_owned(), entry.file_name()),
+    };
+    let name = nfc(&name.to_string_lossy()).replace(std::path::MAIN_SEPARATOR, "/");
+    let local = Local {
+        path,
+        member: None,
+        depth: entry.depth(),
+        stamp: Some(Stamp::from(&kind)),
+    };
+    Ok(File::on_disk(entry.into_path(), name, kind.len(), local))
+}
+
+/// A pipe can be read only once and has no lasting path, so it is known by what it held.
+fn stream(path: &Path) -> Result<File> {
+    let bytes = disk::read(path, extract::MAX_BYTES)?;
+    let name = path
+        .file_name()
+        .unwrap_or(path.as_os_str())
+        .display()
+        .to_string();
+    let mut file = File::in_memory(format!("stream:{}", sha256(&bytes)), name, bytes.into());
+    file.shown = path.display().to_string();
+    Ok(file)
+}

@@ -1,0 +1,149 @@
+//! How much test text also stands in training text.
+
+mod index;
+mod refusal;
+
+use rayon::prelude::*;
+
+use self::index::Index;
+use crate::model::corpus::{Corpus, Part, Text};
+use crate::model::text::nfc;
+use crate::model::text::shingles::{shingles, word_hashes};
+use crate::{Progress, Result};
+
+/// The greatest share of a test set's 8-word sequences that may stand in a training set.
+// Set by judgement, to allow for formulas and quotations but not for a shared book.
+pub const MAX_OVERLAP: f64 = 0.02;
+
+/// The share of each test set's 8-word sequences that stand in each training set.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Overlap {
+    /// The held-out part that was checked; "test" below.
+    part: Part,
+    /// By training group, then by test group.
+    pub shares: Vec<Vec<f64>>,
+    /// By test group and text: the most of its sequences that any one training set has.
+    pub(crate) by_text: Vec<Vec<u64>>,
+}
+
+/// A number of sequences for each test text of each group.
+type Counts = Vec<Vec<u64>>;
+
+impl Overlap {
+    /// Measures every pair of a training and a test set.
+    pub fn of(corpus: &Corpus, progress: &dyn Progress) -> Result<Self> {
+        Self::of_part(corpus, Part::Test, progress)
+    }
+
+    /// Likewise for another held-out part.
+    pub fn of_part(corpus: &Corpus, part: Part, progress: &dyn Progress) -> Result<Self> {
+        let groups = &corpus.groups;
+        let training_texts = groups.iter().map(|group| group.part(Part::Train).len());
+        progress.begin("Checking for overlap", training_texts.sum::<usize>() as u64);
+        let held_out = HeldOut::of(corpus, part, progress)?;
+        let by_training_set: Vec<Counts> = groups
+            .par_iter()
+            .with_max_len(1)
+            .map(|group| held_out.found_in(group.part(Part::Train), progress))
+            .collect::<Result<_>>()?;
+
+        let mut shares = Vec::new();
+        let lengths = held_out.lengths.iter();
+        let mut by_text: Counts = lengths.map(|texts| vec![0; texts.len()]).collect();
+        for found in &by_training_set {
+            shares.push(held_out.shares(found));
+            for (most, &count) in by_text.iter_mut().flatten().zip(found.iter().flatten()) {
+                *most = count.max(*most);
+            }
+        }
+        Ok(Self {
+            part,
+            shares,
+            by_text,
+        })
+    }
+
+    /// The greatest share of a group's test set that any one training set has.
+    pub(super) fn worst_share(&self, test: usize) -> f64 {
+        let shares = self.shares.iter().map(|of_train| of_train[test]);
+        shares.fold(0.0, f64::max)
+    }
+
+    /// The pairs of a training and a test group that are past the limit, worst first.
+    pub fn excessive(&self) -> Vec<(usize, usize)> {
+        let mut pairs = Vec::new();
+        for (train, shares) in self.shares.iter().enumerate() {
+            for (test, &share) in shares.iter().enumerate() {
+                if share > MAX_OVERLAP {
+                    pairs.push((train, test));
+                }
+            }
+        }
+        let share = |&(train, test): &(usize, usize)| self.shares[train][test];
+        pairs.sort_by(|a, b| share(b).total_cmp(&share(a)));
+        pairs
+    }
+}
+
+/// The hashes of a text's 8-word sequences.
+fn sequences(text: &Text) -> Vec<u64> {
+    shingles(word_hashes(&nfc(&text.body)).into_iter()).collect()
+}
+
+/// The sequences of one held-out part of every group.
+struct HeldOut {
+    index: Index,
+    lengths: Counts,
+}
+
+impl HeldOut {
+    fn of(corpus: &Corpus, part: Part, progress: &dyn Progress) -> Result<Self> {
+        let hash = |text: &Text| {
+            progress.go_on()?;
+            Ok(sequences(text))
+        };
+        let by_group: Vec<Vec<Vec<u64>>> = (corpus.groups.par_iter())
+            .map(|group| group.part(part).par_iter().map(hash).collect())
+            .collect::<Result<_>>()?;
+
+        let mut lengths = Vec::new();
+        let mut by_text = Vec::new();
+        for texts in by_group {
+            lengths.push(texts.iter().map(|text| text.len() as u64).collect());
+            by_text.extend(texts);
+        }
+        Ok(Self {
+            index: Index::new(by_text.concat()),
+            lengths,
+        })
+    }
+
+    /// How many of each held-out text's sequences stand in these training texts.
+    fn found_in(&self, training: &[Text], progress: &dyn Progress) -> Result<Counts> {
+        let mut found = vec![false; self.index.sequences()];
+        for text in training {
+            progress.go_on()?;
+            self.index.mark(sequences(text), &mut found);
+            progress.advance(1);
+        }
+        let mut counts = self.lengths.clone();
+        let mut start = 0;
+        for count in counts.iter_mut().flatten() {
+            let end = start + *count as usize;
+            *count = found[start..end].iter().copied().map(u64::from).sum();
+            start = end;
+        }
+        Ok(counts)
+    }
+
+    /// The share of each group's held-out sequences that were `found`.
+    fn shares(&self, found: &Counts) -> Vec<f64> {
+        let mut shares = Vec::new();
+        for (found, lengths) in found.iter().zip(&self.lengths) {
+            let found: u64 = found.iter().sum();
+            let all: u64 = lengths.iter().sum();
+            shares.push(found as f64 / all.max(1) as f64);
+        }
+        shares
+    }
+}

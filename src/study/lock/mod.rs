@@ -1,0 +1,305 @@
+//! The lock file: what a run used and gave, so that another run can be held to it. It also brings
+//! along what the study file does not say: corrections, and what was given with `dair add`.
+
+mod differences;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
+
+use super::Study;
+use crate::catalogue::{Carried, Entry, Travelling};
+use crate::disk::record::LOCK;
+use crate::disk::{self, MAX_FILE_BYTES};
+use crate::distance::Distances;
+use crate::model::metadata::{Basis, Metadata};
+use crate::model::text::sha256;
+use crate::resource::Resource;
+use crate::{Error, Result};
+
+const HEADING: &str = "# Written by `dair run`. With --locked, a run gives these results or says \
+                       what has changed.\n# SHA-256 of the rest of this file: ";
+
+type Fields = BTreeMap<String, String>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Lock {
+    /// None in the locks of dair 0.1.0.
+    study: Option<String>,
+    version: String,
+    seed: Option<u64>,
+    method: String,
+    /// A hash of the rule files.
+    rules: Option<String>,
+    /// A hash of the perplexities; empty until they are known.
+    results: String,
+    /// The split's settings and the periods.
+    design: Recorded,
+    text: Vec<LockedText>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LockedText {
+    name: String,
+    /// Only for fetched texts: a path would differ between machines, and is nobody's business.
+    address: Option<String>,
+    /// Of the running text.
+    sha256: String,
+    encoding: Option<String>,
+    read_as: Option<String>,
+    fields: Recorded,
+    #[serde(default, skip_serializing_if = "Fields::is_empty")]
+    corrections: Fields,
+    #[serde(default, skip_serializing_if = "Fields::is_empty")]
+    given: Fields,
+}
+
+/// Locks that were published with dair 0.1.0 have only a hash of the values.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Recorded {
+    Values(Fields),
+    Hash(String),
+}
+
+fn fields(metadata: &Metadata) -> Fields {
+    metadata
+        .fields()
+        .map(|(field, value)| (field.to_owned(), value.to_owned()))
+        .collect()
+}
+
+impl Lock {
+    /// The lock of a run whose results are still to come.
+    pub fn of(study: &Study, entries: &[Entry], travelling: &[Travelling]) -> Self {
+        let mut texts: Vec<LockedText> =
+            entries.iter().zip(travelling).map(LockedText::of).collect();
+        texts.sort_by(|a, b| (&a.name, &a.sha256).cmp(&(&b.name, &b.sha256)));
+        let measure = &study.measure;
+        Self {
+            study: Some(study.name().to_owned()),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            seed: (!study.design.ready_made).then(|| study.design.search_seed()),
+            method: format!(
+                "{measure}, weights {:?}, repeats {}",
+                measure.weights(),
+                study.repeats
+            ),
+            rules: study
+                .measure
+                .rules
+                .as_ref()
+                .map(|rules| rules.fingerprint()),
+            results: String::new(),
+            design: Recorded::Values(design(study)),
+            text: texts,
+        }
+    }
+
+    pub fn record_results(&mut self, distances: &Distances) {
+        let figures = distances
+            .perplexities()
+            .into_iter()
+            .map(|figure| format!("{figure:.6} "));
+        self.results = sha256(figures.collect::<String>());
+    }
+
+    pub fn to_toml(&self) -> String {
+        let body = toml::to_string(self).expect("all its values are TOML's");
+        format!("{HEADING}{}\n{body}", sha256(&body))
+    }
+
+    /// How many texts bring something that the study does not say.
+    pub fn travellers(&self) -> usize {
+        self.text
+            .iter()
+            .filter(|text| text.brings_something())
+            .count()
+    }
+
+    /// Whether this is, or was, the lock of a study of this name with these texts.
+    pub fn belongs_to(&self, name: &str, entries: &[Entry]) -> bool {
+        let names: HashSet<&str> = entries.iter().map(|entry| &*entry.name).collect();
+        let hashes: HashSet<&str> = entries.iter().map(|entry| &*entry.hash).collect();
+        let is_here =
+            |text: &&LockedText| names.contains(&*text.name) || hashes.contains(&*text.sha256);
+        self.study.as_ref().is_none_or(|study| study == name)
+            && 2 * self.text.iter().filter(is_here).count() >= self.text.len()
+    }
+
+    /// What it brings for each of these texts, by id.
+    pub fn brought(&self, entries: &[Entry]) -> Result<HashMap<i64, Travelling>> {
+        let here: Vec<Key> = entries
+            .iter()
+            .map(|entry| Key {
+                name: &entry.name,
+                hash: &entry.hash,
+            })
+            .collect();
+        let mut brought = HashMap::default();
+        for (text, at) in self.text.iter().zip(counterparts(&self.keys(), &here)) {
+            if let Some(at) = at {
+                brought.insert(entries[at].id, text.travelling()?);
+            }
+        }
+        Ok(brought)
+    }
+
+    fn keys(&self) -> Vec<Key<'_>> {
+        self.text
+            .iter()
+            .map(|text| Key {
+                name: &text.name,
+                hash: &text.sha256,
+            })
+            .collect()
+    }
+}
+
+/// Each setting that is not at its default, under its key in a study file.
+fn design(study: &Study) -> Fields {
+    let as_json = |design| serde_json::to_value(design).expect("its keys are strings");
+    let (own, default) = (as_json(&study.design), as_json(&Default::default()));
+    let mut values = Fields::new();
+    for (key, value) in own.as_object().into_iter().flatten() {
+        if key != "seed" && *value != default[key] {
+            values.insert(key.clone(), value.to_string());
+        }
+    }
+    let periods = study
+        .scheme
+        .periods()
+        .iter()
+        .map(|period| format!("{} ({})", period.name, period.years));
+    values.insert("periods".to_owned(), periods.collect::<Vec<_>>().join(", "));
+    values.insert("date_by".to_owned(), study.scheme.date_by().to_owned());
+    values
+}
+
+impl LockedText {
+    fn of((entry, travelling): (&Entry, &Travelling)) -> Self {
+        let mut known = fields(&entry.metadata);
+        // A text is the same in whatever encoding it was passed on.
+        known.remove("encoding");
+        Self {
+            name: entry.name.clone(),
+            address: entry
+                .origin
+                .starts_with("http")
+                .then(|| entry.origin.clone()),
+            sha256: entry.hash.clone(),
+            encoding: travelling.carried.encoding.clone(),
+            read_as: travelling.carried.format.clone(),
+            fields: Recorded::Values(known),
+            corrections: fields(&travelling.corrections),
+            given: fields(&travelling.carried.values),
+        }
+    }
+
+    fn brings_something(&self) -> bool {
+        self.encoding.is_some()
+            || self.read_as.is_some()
+            || !(self.corrections.is_empty() && self.given.is_empty())
+    }
+
+    fn travelling(&self) -> Result<Travelling> {
+        let parse = |fields: &Fields| {
+            let mut metadata = Metadata::default();
+            for (field, value) in fields {
+                let place = || format!("{LOCK}, {}", self.name);
+                metadata
+                    .set(field, value, Basis::User, LOCK)
+                    .map_err(|error| Error::input(place(), error))?;
+            }
+            Ok::<_, Error>(metadata)
+        };
+        Ok(Travelling {
+            corrections: parse(&self.corrections)?,
+            carried: Carried {
+                values: parse(&self.given)?,
+                encoding: self.encoding.clone(),
+                format: self.read_as.clone(),
+            },
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key<'a> {
+    name: &'a str,
+    hash: &'a str,
+}
+
+/// For each `locked` text, the one `here` that it is: by name and content, or else by either.
+fn counterparts(locked: &[Key], here: &[Key]) -> Vec<Option<usize>> {
+    let mut found = vec![None; locked.len()];
+    let mut is_taken = vec![false; here.len()];
+    let ways: [for<'a> fn(Key<'a>) -> Key<'a>; 3] = [
+        |key| key,
+        |key| Key { name: "", ..key },
+        |key| Key { hash: "", ..key },
+    ];
+    for way in ways {
+        let mut waiting: HashMap<Key, Vec<usize>> = HashMap::default();
+        for at in (0..here.len()).rev().filter(|&at| !is_taken[at]) {
+            waiting.entry(way(here[at])).or_default().push(at);
+        }
+        for (&key, found) in locked
+            .iter()
+            .zip(&mut found)
+            .filter(|(_, found)| found.is_none())
+        {
+            *found = waiting.get_mut(&way(key)).and_then(Vec::pop);
+            if let Some(at) = *found {
+                is_taken[at] = true;
+            }
+        }
+    }
+    found
+}
+
+/// A lock file as it was found in a folder.
+pub(crate) struct LockFile {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+impl LockFile {
+    pub fn find(folder: &Path) -> Result<Option<Self>> {
+        let path = folder.join(LOCK);
+        if !path.exists() {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            bytes: disk::read(&path, MAX_FILE_BYTES)?,
+            path,
+        }))
+    }
+
+    fn text(&self) -> Resource {
+        Resource::from_bytes(&self.path, &self.bytes)
+    }
+
+    pub fn parse(&self) -> Result<Lock> {
+        self.text().toml()
+    }
+
+    /// Whether someone has changed more than its line ends or encoding.
+    pub fn is_edited(&self, lock: &Lock) -> bool {
+        let text = self.text().text;
+        match text
+            .strip_prefix(HEADING)
+            .and_then(|rest| rest.split_once('\n'))
+        {
+            Some((hash, body)) => sha256(body) != hash,
+            None => {
+                lock.study.is_some()
+                    || text.lines().filter(|line| line.starts_with('#')).count() > 1
+            }
+        }
+    }
+}

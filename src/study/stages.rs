@@ -1,0 +1,212 @@
+//! Takes a study through its stages. Each is done again only if something that it depends on has
+//! changed.
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Lock, LockFile, Study};
+use crate::catalogue::{Cached, Catalogue, DeclaredStudy, Entry, Split};
+use crate::disk::record::LOCK;
+use crate::distance::Distances;
+use crate::error::refuse;
+use crate::model::text::{counted, sha256};
+use crate::split::Destination;
+use crate::{Error, Progress, Result};
+
+/// A study whose texts are in its catalogue.
+pub(crate) struct Stages<'a> {
+    study: &'a Study,
+    pub catalogue: Catalogue,
+    declared: DeclaredStudy,
+    pub entries: Vec<Entry>,
+    progress: &'a dyn Progress,
+}
+
+/// What a study found.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    /// Under the study's own seed. It is stored apart.
+    #[serde(skip)]
+    pub split: Split,
+    pub distances: Distances,
+    /// What came up while measuring.
+    pub notes: Vec<String>,
+}
+
+impl<'a> Stages<'a> {
+    /// Brings the study's texts into the catalogue at `path`. Downloads are kept there too, or in
+    /// another catalogue that studies share.
+    pub fn begin(
+        study: &'a Study,
+        path: &Path,
+        downloads: Option<&Path>,
+        progress: &'a dyn Progress,
+    ) -> Result<Self> {
+        if study.sources.is_empty() && !path.exists() {
+            refuse!(
+                NotFound,
+                "the study has no [[source]], and there is no catalogue {}; `dair init` shows how \
+                 to name texts",
+                path.display()
+            );
+        }
+        let mut catalogue = Catalogue::create(path)?;
+        let shared = downloads.map(Catalogue::create).transpose()?;
+        let store = shared.as_ref().unwrap_or(&catalogue);
+        let listed = store.list(&study.sources, &study.network, &study.scheme, progress)?;
+        let mut declared =
+            catalogue.declare_study(&study.owner, listed, &study.scheme, progress)?;
+        progress.note(&declared.changes.to_string());
+        if !declared.changes.faults.is_empty() {
+            // Results from part of the corpus would look like the study's.
+            return Err(Error::StudyStopped(std::mem::take(
+                &mut declared.changes.faults,
+            )));
+        }
+        catalogue.check_files_in(declared.view, progress)?;
+        let entries = catalogue.entries_in(declared.view)?;
+        Ok(Self {
+            study,
+            catalogue,
+            declared,
+            entries,
+            progress,
+        })
+    }
+
+    /// Takes in the corrections of a lock that came from elsewhere.
+    pub fn take_in(&mut self, file: &LockFile, lock: &Lock) -> Result<()> {
+        let digest = sha256(&file.bytes);
+        if self.catalogue.knows_lock(&file.path, &digest)? {
+            return Ok(());
+        }
+        self.catalogue
+            .take_from_lock(lock.brought(&self.entries)?, self.progress)?;
+        self.catalogue.remember_lock(&file.path, &digest)?;
+        self.entries = self.catalogue.entries_in(self.declared.view)?;
+        if lock.travellers() > 0 {
+            self.progress.note(&format!(
+                "{LOCK} brought corrections or other values for {}; `dair show` names them",
+                counted(lock.travellers(), "text")
+            ));
+        }
+        Ok(())
+    }
+
+    /// The lock of this run, but for its results.
+    pub fn lock(&self) -> Result<Lock> {
+        let travelling = self
+            .catalogue
+            .travelling(&self.entries, self.declared.view)?;
+        Ok(Lock::of(self.study, &self.entries, &travelling))
+    }
+
+    pub fn split(&mut self) -> Result<Split> {
+        let Self {
+            study,
+            catalogue,
+            declared,
+            entries,
+            progress,
+        } = self;
+        let name = catalogue.split_name_for(declared.id)?;
+        if name != study.name() {
+            progress.warn(&format!(
+                "the split {} is not this study's, and is left as it is; the study's is {name}",
+                study.name()
+            ));
+        }
+        let destination = Destination {
+            name: &name,
+            study: Some(declared.id),
+            view: declared.view,
+        };
+        study.design.split_entries(
+            catalogue,
+            destination,
+            entries.clone(),
+            &study.scheme,
+            *progress,
+        )
+    }
+
+    pub fn measure(&self, split: Split) -> Result<Outcome> {
+        let measure = &self.study.measure;
+        let key = sha256(format!(
+            "{} {} {}",
+            split.cache_key,
+            measure.cache_key(),
+            self.study.repeats
+        ));
+        let outcome = match self.catalogue.cached(Cached::Results, &key)? {
+            Some(outcome) => Outcome { split, ..outcome },
+            None => {
+                let outcome = self.measure_anew(split)?;
+                self.catalogue.cache(Cached::Results, &key, &outcome)?;
+                outcome
+            }
+        };
+        for note in &outcome.notes {
+            self.progress.note(note);
+        }
+        Ok(outcome)
+    }
+
+    fn measure_anew(&self, split: Split) -> Result<Outcome> {
+        let Study {
+            measure, repeats, ..
+        } = self.study;
+        let corpus = self.catalogue.corpus(&split)?;
+        let recorder = Recorder {
+            progress: self.progress,
+            notes: Mutex::default(),
+        };
+        let mut distances = measure.distances(&corpus, &recorder)?;
+        measure.repeat(
+            &mut distances,
+            *repeats,
+            &self.catalogue,
+            &split,
+            self.progress,
+        )?;
+        measure.explain_notable_pairs(&mut distances, &corpus, self.progress)?;
+        let notes = recorder
+            .notes
+            .into_inner()
+            .expect("taking a note does not panic");
+        Ok(Outcome {
+            split,
+            distances,
+            notes,
+        })
+    }
+}
+
+/// Keeps notes, so that stored results can repeat them.
+struct Recorder<'a> {
+    progress: &'a dyn Progress,
+    notes: Mutex<Vec<String>>,
+}
+
+impl Progress for Recorder<'_> {
+    fn begin(&self, stage: &str, steps: u64) {
+        self.progress.begin(stage, steps);
+    }
+
+    fn advance(&self, steps: u64) {
+        self.progress.advance(steps);
+    }
+
+    fn note(&self, message: &str) {
+        self.notes
+            .lock()
+            .expect("taking a note does not panic")
+            .push(message.to_owned());
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.progress.is_cancelled()
+    }
+}

@@ -1,0 +1,208 @@
+//! What was given stays until its owner replaces it, and says how a text is read.
+
+use super::Folder;
+
+const MAC: &[u8] = b"um cora\x8d\x8bo que n\x8bo sabia\n";
+
+const BILINGUAL: &str = "<TEI><text><body><p xml:lang='pt'>uma casa branca</p>\
+                         <p xml:lang='la'>domus alba</p></body></text></TEI>";
+
+#[test]
+fn adding_a_folder_again_forgets_nothing_unless_asked() {
+    let folder = Folder::new();
+    folder.write("t/mac.txt", MAC);
+    folder.write("t/both.xml", BILINGUAL);
+    folder.run("add t/mac.txt --encoding macintosh");
+    folder.run("add t --language la");
+    assert!(
+        folder
+            .exits(0, "add t")
+            .1
+            .contains("0 updated, 2 unchanged")
+    );
+    assert_eq!(
+        folder.run("show mac.txt --text"),
+        "um coração que não sabia\n"
+    );
+    assert_eq!(folder.run("show both.xml --text").trim(), "domus alba");
+    folder.run("add t --afresh");
+    assert!(folder.rows("list --where language=la").is_empty());
+    assert_eq!(
+        folder.run("show mac.txt --text"),
+        folder.run("extract t/mac.txt")
+    );
+}
+
+#[test]
+fn a_corrected_language_encoding_or_format_reads_the_text_again() {
+    let folder = Folder::new();
+    folder.write("t/mac.txt", MAC);
+    folder.write("t/both.xml", BILINGUAL);
+    folder.run("add t --language la");
+    // The catalogue's own copies are enough.
+    let folder = folder.copy(&["dair.db"]);
+    for (correction, text) in [
+        ("both.xml language=Portuguese", "uma casa branca"),
+        ("both.xml --revert language", "domus alba"),
+        ("both.xml read_as=raw", BILINGUAL),
+        ("mac.txt encoding=macintosh", "um coração que não sabia"),
+    ] {
+        folder.run(&format!("set {correction}"));
+        let name = correction.split(' ').next().unwrap();
+        assert_eq!(folder.run(&format!("show {name} --text")).trim(), text);
+    }
+    folder.fails("set mac.txt encoding=martian", &["unknown encoding"]);
+}
+
+#[test]
+fn a_table_replaces_only_its_own_values() {
+    let folder = Folder::with_library();
+    folder.write("more.csv", "file,variety,work\n3.txt,north,Annals\n");
+    folder.run("add texts --metadata texts.csv");
+    folder.run("add texts --metadata more.csv");
+    assert_eq!(folder.field("variety=north", "year"), "1823");
+    folder.write("more.csv", "file,variety\n3.txt,south\n");
+    std::fs::remove_file(folder.path("texts.csv")).unwrap();
+    assert!(folder.exits(0, "add texts").1.contains("as it last stood"));
+    assert_eq!(folder.field("variety=south", "work"), "");
+    assert_eq!(folder.field("variety=south", "year"), "1823");
+
+    folder.write("wrong.csv", "file,year\nelsewhere.txt,1500\n");
+    folder.fails("add texts --metadata wrong.csv", &["matches no file"]);
+    assert!(!folder.exits(0, "add texts").1.contains("wrong.csv"));
+}
+
+#[test]
+fn a_study_uses_what_was_added_and_deletes_none_of_it() {
+    let folder = Folder::with_study();
+    let expected = folder.copy(&[""]).rows("run study.toml");
+    folder.run("add texts --metadata texts.csv");
+    folder.write(
+        "study.toml",
+        "[[source]]\npath = 'texts'\nset = { genre = 'fiction' }",
+    );
+    folder.run("run study.toml");
+    folder.write("study.toml", "[[source]]\npath = 'texts'");
+    assert_eq!(folder.rows("run study.toml"), expected);
+}
+
+#[test]
+fn two_studies_and_two_sources_do_not_undo_each_other() {
+    let folder = Folder::with_study();
+    folder.write(
+        "texts/0.txt",
+        folder.read("texts/0.txt") + " q(ue) [fol. 1r]",
+    );
+    let study = folder.read("study.toml");
+    folder.write(
+        "raw.toml",
+        format!("raw = true\n{study}[[source]]\npath = 'texts/0.txt'\nset.year = 1920"),
+    );
+    let run = |name: &str| {
+        folder.exits(
+            0,
+            &format!("run {name}.toml --out {name} --catalogue dair.db"),
+        )
+    };
+    run("study");
+    let (first, measured) = (run("study"), folder.rows("distance study"));
+    run("raw");
+    assert_eq!(folder.field("file=0.txt", "year"), "1920");
+    assert_eq!(folder.field("file=0.txt", "genre"), "fiction");
+    assert!(folder.run("show 0.txt --text").contains("q(ue)"));
+    assert_eq!(folder.rows("distance study"), measured);
+    assert_eq!(run("study"), first);
+    assert!(!folder.run("show 0.txt --text").contains("q(ue)"));
+}
+
+#[test]
+fn a_listing_can_be_edited_and_applied_again_and_again() {
+    let folder = Folder::new();
+    folder.write("a.txt", "uma casa");
+    folder.run("add a.txt");
+    folder.run("set a.txt year=1862");
+    let listing = folder.run("list --format csv");
+    let apply = |listing: &str| {
+        folder.write("l.csv", listing);
+        folder.run("set --from l.csv");
+        assert!(
+            folder
+                .exits(0, "set --from l.csv")
+                .1
+                .contains("0 texts changed")
+        );
+        folder.field("id=1", "period")
+    };
+    for (year, period) in [
+        ("1700", "XVI-XVIII"),
+        ("1930", "XX-1"),
+        ("", ""),
+        ("1862", "XIX-2"),
+    ] {
+        assert_eq!(apply(&listing.replace("1862", year)), period);
+    }
+    assert_eq!(
+        apply(&folder.run("list --format csv --periods centuries")),
+        "XIX-2"
+    );
+    // A period that the user writes is meant.
+    assert_eq!(apply(&listing.replacen("XIX-2", "XX-2", 1)), "XX-2");
+    assert_eq!(apply(&listing.replace("1862", "1700")), "XVI-XVIII");
+    assert!(
+        folder
+            .rows("show 1")
+            .iter()
+            .all(|row| row["field"] != "period" || row["basis"] == "inferred")
+    );
+
+    folder.write("table.csv", listing.replace("1862", "1400"));
+    folder.run("add a.txt --metadata table.csv --catalogue new.db");
+    assert_eq!(
+        folder.rows("list --catalogue new.db")[0]["period"],
+        "XII-XV"
+    );
+}
+
+#[test]
+fn files_are_read_alike_with_and_without_a_catalogue() {
+    let folder = Folder::with_library();
+    folder.write("texts/copy.txt", folder.read("texts/1.txt") + " coraÃ§ão");
+    folder.write("texts/both.xml", BILINGUAL);
+    folder.write("texts/notes.csv", "not,a,text");
+    let options = "--metadata texts.csv --language Latin";
+    folder.run(&format!("add texts {options}"));
+    let findings = |command: &str| {
+        let mut lines: Vec<String> = folder
+            .run(command)
+            .lines()
+            .map(|line| line.replace("texts/", ""))
+            .collect();
+        lines.sort();
+        lines
+    };
+    assert_eq!(
+        findings(&format!("audit --format csv --dir texts {options}")),
+        findings("audit --format csv")
+    );
+    let extracted = folder.rows(&format!("extract texts {options}"));
+    for (read, listed) in extracted.iter().zip(folder.rows("list")) {
+        for field in ["words", "year", "language", "author"] {
+            assert_eq!(read[field], listed[field], "{}", listed["file"]);
+        }
+    }
+    assert_eq!(extracted.len(), 26);
+}
+
+#[test]
+fn a_missing_value_from_r_is_unknown_in_each_of_dairs_fields() {
+    let folder = Folder::new();
+    folder.write("a.txt", "uma casa");
+    folder.write(
+        "t.csv",
+        "file,year,work,title,use,region\na.txt,NA,NA,NA,NA,NA\n",
+    );
+    folder.run("add a.txt --metadata t.csv");
+    for field in ["year", "work", "title", "use"] {
+        assert_eq!(folder.field("region=NA", field), "");
+    }
+}

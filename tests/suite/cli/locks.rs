@@ -1,0 +1,97 @@
+//! A lock brings what the study does not say, and names what differs.
+
+use super::Folder;
+
+const PUBLISHED: [&str; 4] = ["texts", "texts.csv", "study.toml", "dair.lock"];
+
+fn corrected() -> Folder {
+    let folder = Folder::with_study();
+    folder.run("add texts/5.txt --encoding windows-1252 --set work=Annals");
+    folder.run("run study.toml");
+    folder.run("set 0.txt use=no");
+    folder.run("set 1.txt year=1930 spelling=modernised");
+    folder.run("run study.toml");
+    folder
+}
+
+#[test]
+fn a_reviewer_gets_the_same_tables() {
+    let author = corrected();
+    for command in ["run study.toml --locked", "run study.toml"] {
+        let reviewer = author.copy(&PUBLISHED);
+        assert!(
+            reviewer
+                .exits(0, command)
+                .1
+                .contains("other values for 3 texts")
+        );
+        let results = ["tables", "figures", "report.html", "dair.lock"];
+        assert!(reviewer.copy(&results).files() == author.copy(&results).files());
+        assert_eq!(
+            reviewer.rows("distance study"),
+            author.rows("distance study")
+        );
+    }
+}
+
+#[test]
+fn a_difference_names_its_field_and_both_values() {
+    let reviewer = corrected().copy(&PUBLISHED);
+    reviewer.write(
+        "texts.csv",
+        reviewer.read("texts.csv").replace(",1823,", ",1824,"),
+    );
+    reviewer.write(
+        "study.toml",
+        reviewer.read("study.toml") + "[split]\nseed = 4\ntest_words = 300",
+    );
+    reviewer.fails(
+        "run study.toml --locked",
+        &[
+            "3.txt: year was `1823`, and is `1824`",
+            "the seed was `1`, and is `4`",
+            "test_words was not given, and is `300`",
+        ],
+    );
+    assert!(!reviewer.path("report.html").exists());
+}
+
+#[test]
+fn a_correction_that_is_taken_back_stays_so_and_a_new_lock_says_so() {
+    let author = corrected();
+    let colleague = author.copy(&PUBLISHED);
+    colleague.run("run study.toml");
+    colleague.run("set 7.txt title=Mine");
+    author.run("set 0.txt --revert use");
+    author.fails(
+        "run study.toml --locked",
+        &["0.txt: use was `no`, and is not given"],
+    );
+    author.run("run study.toml");
+    assert!(author.rows("list --where use=no").is_empty());
+
+    colleague.write("dair.lock", author.read("dair.lock").replace('\n', "\r\n"));
+    colleague.run("run study.toml");
+    assert!(colleague.rows("list --where use=no").is_empty());
+    assert_eq!(colleague.field("title=Mine", "file"), "7.txt");
+}
+
+#[test]
+fn another_studys_lock_and_an_edited_one_are_not_replaced() {
+    let folder = Folder::with_study();
+    folder.run("run sample --out sample");
+    folder.write("dair.lock", folder.read("sample/dair.lock"));
+    folder.fails(
+        "run study.toml",
+        &["dair.lock: this is the lock of another study"],
+    );
+    assert_eq!(folder.read("dair.lock"), folder.read("sample/dair.lock"));
+
+    std::fs::remove_file(folder.path("dair.lock")).unwrap();
+    folder.run("run study.toml");
+    folder.write("dair.lock", folder.read("dair.lock") + "# as submitted\n");
+    folder.run("run study.toml --locked");
+    folder.run("set 0.txt use=no");
+    folder.fails("run study.toml", &["dair.lock"]);
+    assert!(folder.read("dair.lock").contains("as submitted"));
+}
