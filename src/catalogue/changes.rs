@@ -3,10 +3,9 @@
 use foldhash::HashMap;
 
 use super::Entry;
-use super::presence::some_of;
 use super::rows::{Id, Rows, TextRow};
 use super::update::Placed;
-use crate::model::text::counted;
+use crate::model::text::{counted, some_of};
 use crate::{Error, Progress};
 
 /// What came of adding texts. It prints as `3 texts added, 1 updated, 0 unchanged`.

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension};
 
-use super::presence::some_of;
 use super::readings::{Original, content};
 use super::rows::{Carried, Id, Rows, Standing, TextRow};
 use super::view::{ENCODING, READ_AS};
@@ -16,7 +16,8 @@ use crate::disk::record::LOCK;
 use crate::error::refuse;
 use crate::extract::format_named;
 use crate::model::metadata::{Basis, Metadata, Value, field_name};
-use crate::model::text::encoding_named;
+use crate::model::text::{encoding_named, some_of};
+use crate::source::declaration::combined;
 use crate::{Progress, Result};
 
 /// What counts for a text in a study, although neither the study nor the text says it.
@@ -29,14 +30,14 @@ pub(crate) struct Travelling {
 impl Catalogue {
     /// Gives these texts the values, above all that their files and sources say; an empty value
     /// means unknown. Their corrections of the `reverted` fields are first taken back. A text
-    /// whose `language`, `encoding` or `read_as` changes is read again.
+    /// whose `language`, `encoding` or `read_as` changes is read again. Returns how many changed.
     pub fn correct(
         &mut self,
         texts: &[Entry],
         values: &Metadata,
         reverted: &[String],
         progress: &dyn Progress,
-    ) -> Result<()> {
+    ) -> Result<usize> {
         let corrections = as_corrections(values, "dair set")?;
         let reverted: Vec<String> = reverted.iter().map(|field| field_name(field)).collect();
         let ids = texts.iter().map(|entry| entry.id).collect();
@@ -79,26 +80,39 @@ impl Catalogue {
     }
 
     /// Changes these texts, all or none, and reads again those that are then wanted otherwise.
+    /// Returns how many have other values than before.
     pub(super) fn edit(
         &mut self,
         texts: Vec<Id>,
         progress: &dyn Progress,
         mut edit: impl FnMut(Id, &mut TextRow),
-    ) -> Result<()> {
+    ) -> Result<usize> {
         self.change(|connection, rows| {
             let files = rows.file_of_each_text();
-            for &id in &texts {
-                edit(id, rows.text_mut(&files, id)?);
+            let mut changed = Vec::new();
+            for id in texts {
+                let text = rows.text_mut(&files, id)?;
+                let (corrections, carried) = (text.corrections.clone(), text.carried.clone());
+                edit(id, text);
+                if !(text.corrections.fields().eq(corrections.fields()) && text.carried == carried)
+                {
+                    changed.push(files[&id]);
+                }
             }
-            let edited: BTreeSet<Id> = texts.iter().map(|id| files[id]).collect();
-            read_again(connection, rows, edited, progress)
+            read_again(
+                connection,
+                rows,
+                changed.iter().copied().collect(),
+                progress,
+            )?;
+            Ok(changed.len())
         })
     }
 
     /// For each text, what a reviewer needs beside the study and the files.
     pub(crate) fn travelling(&self, texts: &[Entry], view: View) -> Result<Vec<Travelling>> {
         let rows = self.rows()?;
-        let mut by_id = foldhash::HashMap::default();
+        let mut by_id = HashMap::default();
         for file in rows.files.values() {
             let Some(stack) = rows.stack(file, view) else {
                 continue;
@@ -122,33 +136,44 @@ impl Catalogue {
         texts.iter().map(of_text).collect()
     }
 
-    /// Puts what a lock file brings in place of what an earlier one brought. The catalogue's own
-    /// corrections stay.
+    /// Puts what a lock file brings in place of what an earlier one brought, and returns how many
+    /// texts that changes. The catalogue's own corrections stay.
     pub(crate) fn take_from_lock(
         &mut self,
-        mut brought: foldhash::HashMap<Id, Travelling>,
+        mut brought: HashMap<Id, Travelling>,
         progress: &dyn Progress,
-    ) -> Result<()> {
+    ) -> Result<usize> {
         for travelling in brought.values_mut() {
             travelling.corrections = as_corrections(&travelling.corrections, LOCK)?;
+            travelling.carried.options.check()?;
         }
-        self.edit(brought.keys().copied().collect(), progress, |id, text| {
+        let mut conflicts = Vec::new();
+        let changed = self.edit(brought.keys().copied().collect(), progress, |id, text| {
             let Travelling {
                 corrections,
                 carried,
             } = &brought[&id];
-            for (own, new) in [
-                (&mut text.corrections, corrections),
-                (&mut text.carried.values, &carried.values),
-            ] {
-                own.retain(|_, value| value.evidence != LOCK);
-                let mut merged = new.clone();
-                merged.merge(own);
-                *own = merged;
+            take_beneath(&mut text.corrections, corrections);
+            take_beneath(&mut text.carried.values, &carried.values);
+            text.carried.options = combined(&text.carried.options, &carried.options);
+            for (field, theirs) in corrections.fields() {
+                let ours = text.corrections.get(field).unwrap_or("");
+                if ours != theirs {
+                    conflicts.push((id, format!("{field} is `{theirs}` there and `{ours}` here")));
+                }
             }
-            text.carried.encoding = carried.encoding.clone().or(text.carried.encoding.take());
-            text.carried.format = carried.format.clone().or(text.carried.format.take());
-        })
+        })?;
+        conflicts.sort();
+        let rows = self.rows()?;
+        let files = rows.file_of_each_text();
+        for (id, conflict) in conflicts {
+            progress.warn(&format!(
+                "{LOCK} corrects {} otherwise than you did: {conflict}. Yours stays, unless you \
+                 change it with `dair set {id}`",
+                rows.files[&files[&id]].name()
+            ));
+        }
+        Ok(changed)
     }
 
     /// Whether the lock file at `path`, with this hash, was written from this catalogue or has
@@ -184,6 +209,14 @@ impl TextRow {
     }
 }
 
+/// Puts a lock's values beneath the catalogue's `own`, in place of an earlier lock's.
+fn take_beneath(own: &mut Metadata, brought: &Metadata) {
+    own.retain(|_, value| value.evidence != LOCK);
+    let mut merged = brought.clone();
+    merged.merge(own);
+    *own = merged;
+}
+
 fn gone_meanwhile(id: Id) -> crate::Error {
     crate::Error::OutOfDate(format!(
         "the text {id} is not in this catalogue, or no longer"
@@ -212,7 +245,7 @@ pub(super) fn as_corrections(values: &Metadata, evidence: &str) -> Result<Metada
 }
 
 impl Rows {
-    fn text_mut(&mut self, files: &foldhash::HashMap<Id, Id>, id: Id) -> Result<&mut TextRow> {
+    fn text_mut(&mut self, files: &HashMap<Id, Id>, id: Id) -> Result<&mut TextRow> {
         let Some(&file) = files.get(&id) else {
             refuse!(NotFound, "the catalogue has no text {id}");
         };
@@ -233,6 +266,9 @@ fn read_again(
         .into_iter()
         .filter(|id| !rows.lacking(&rows.files[id]).is_empty())
         .collect();
+    if due.is_empty() {
+        return Ok(());
+    }
     progress.begin("Reading again", due.len() as u64);
     let mut not_held = Vec::new();
     for batch in due.chunks(4 * rayon::current_num_threads()) {

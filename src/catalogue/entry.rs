@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::presence::Presence;
+use super::presence::MIN_FILES_FOR_THREADS;
 use super::rows::{FileRow, Rows};
 use super::{Catalogue, View, readings};
 use crate::disk::place;
@@ -120,7 +120,7 @@ impl Catalogue {
 
     pub(crate) fn entries_in(&self, view: View) -> Result<Vec<Entry>> {
         let rows = self.rows()?;
-        let presence = Presence::of(&rows);
+        let presence = self.presence(&rows);
         let files = rows.files.iter().filter(|(id, _)| !presence.is_gone(**id));
         rows.entries(files.map(|(_, file)| &**file).collect(), view)
     }
@@ -217,9 +217,15 @@ impl Rows {
             }
             entries
         };
-        let entries = files.into_par_iter().flat_map_iter(of_file);
-        let mut entries: Vec<Entry> = entries.collect::<Result<_>>()?;
-        entries.sort_by_key(|entry| entry.id);
+        let mut entries: Vec<Entry> = if files.len() < MIN_FILES_FOR_THREADS {
+            files.into_iter().flat_map(of_file).collect::<Result<_>>()?
+        } else {
+            files
+                .into_par_iter()
+                .flat_map_iter(of_file)
+                .collect::<Result<_>>()?
+        };
+        entries.sort_unstable_by_key(|entry| entry.id);
         Ok(entries)
     }
 }

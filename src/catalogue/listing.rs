@@ -5,11 +5,10 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use super::corrections::as_corrections;
-use super::presence::some_of;
 use super::rows::Id;
 use super::{Catalogue, Entry};
 use crate::model::metadata::{Basis, Metadata, Scheme, standard_form};
-use crate::model::text::nfc;
+use crate::model::text::{nfc, some_of};
 use crate::source::name_index::{NameIndex, Named};
 use crate::source::table::{DERIVED_PERIOD, MetadataTable, Row};
 use crate::{Error, Progress, Result};
@@ -127,8 +126,20 @@ impl<'a> Listing<'a> {
             let problem = "the row has no id or file of a catalogued text";
             return by_id.ok_or_else(|| Error::NotFound(problem.to_owned()));
         };
-        if let Some(entry) = by_id.filter(|entry| entry.name == nfc(name)) {
-            return Ok(entry);
+        // Where files in different folders have one name, the id may be another catalogue's.
+        let namesakes = self.index.named(name).iter().map(|&at| &self.entries[at]);
+        if let Some(by_id) = by_id.filter(|entry| entry.name == nfc(name)) {
+            let best =
+                namesakes.max_by_key(|entry| (self.agreement(row, entry), entry.id == by_id.id));
+            return Ok(best.unwrap_or(by_id));
+        }
+        let mut of_its_length = namesakes.filter(|entry| self.has_length_of(row, entry));
+        if let (Some(only), None, None) = (
+            of_its_length.next(),
+            of_its_length.next(),
+            by_id.filter(|entry| self.has_length_of(row, entry)),
+        ) {
+            return Ok(only);
         }
         // The id may be another catalogue's, or the name may have passed to another text since.
         match (by_id, self.index.find(name).map(|at| &self.entries[at])) {
@@ -176,7 +187,11 @@ impl<'a> Listing<'a> {
             // A text's `source` is its name for want of better, and then changes with that.
             let is_former_name =
                 field == "source" && self.table.cell(row, "file") == Some(&cell.value);
-            if says(&entry.metadata) || is_former_name {
+            let is_garbled = entry
+                .metadata
+                .get(field)
+                .is_some_and(|held| lost_letters(held, &cell.value));
+            if says(&entry.metadata) || is_former_name || is_garbled {
                 continue;
             }
             if says(uncorrected) {
@@ -207,4 +222,13 @@ impl<'a> Listing<'a> {
                 .into_iter()
                 .any(follows_from)
     }
+}
+
+/// A spreadsheet that saves in an encoding without some letters writes `?` for each.
+fn lost_letters(held: &str, cell: &str) -> bool {
+    held.chars().count() == cell.chars().count()
+        && held
+            .chars()
+            .zip(cell.chars())
+            .all(|(was, is)| was == is || (is == '?' && !was.is_ascii()))
 }

@@ -58,16 +58,9 @@ fn from_format_1(connection: &Connection, folder: &Path) -> Result<()> {
     let mut rows = empty.clone();
     let mut sources: BTreeMap<_, Id> = BTreeMap::new();
     for file in files {
-        let options = &file.options;
-        let key = (
-            file.root(),
-            options.raw,
-            options.regularised,
-            options.no_stage,
-        );
         let source = *sources
-            .entry(key)
-            .or_insert_with(|| rows.new_rootless_source(options));
+            .entry(file.root())
+            .or_insert_with(|| rows.new_rootless_source());
         rows.take_file(file, source);
     }
     rows.studies = old_studies(connection)?;
@@ -351,12 +344,8 @@ fn likely_roots(root: &Path, folder: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 impl Rows {
-    fn new_rootless_source(&mut self, options: &ReadOptions) -> Id {
-        let mut source = Source::paths(Vec::<PathBuf>::new());
-        source.options = ReadOptions {
-            encoding: None,
-            ..options.clone()
-        };
+    fn new_rootless_source(&mut self) -> Id {
+        let source = Source::paths(Vec::<PathBuf>::new());
         let id = next_id(&self.sources);
         self.sources.insert(
             id,
@@ -393,7 +382,7 @@ impl Rows {
             texts: old.texts,
         };
         for at in 0..file.texts.len() {
-            file.texts[at].carried.encoding = old.options.encoding.clone();
+            file.texts[at].carried.options = old.options.clone();
             // Corrections did not have a text read again.
             let as_read = TextRow {
                 carried: file.texts[at].carried.clone(),

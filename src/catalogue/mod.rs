@@ -45,6 +45,7 @@ pub use splits::Split;
 pub(crate) use splits::{LeftOut, Member, unreadable};
 pub(crate) use view::View;
 
+use self::presence::Presence;
 use self::rows::Rows;
 use crate::disk::place;
 use crate::model::metadata::Scheme;
@@ -66,6 +67,7 @@ pub struct Catalogue {
     is_writable: bool,
     /// Its rows as last read, with SQLite's count of other processes' changes by then.
     loaded: RefCell<Option<(i64, Arc<Rows>)>>,
+    presence: RefCell<Option<Arc<Presence>>>,
 }
 
 impl Catalogue {
@@ -131,6 +133,7 @@ impl Catalogue {
             folder,
             is_writable,
             loaded: RefCell::new(None),
+            presence: RefCell::new(None),
         })
     }
 
@@ -158,6 +161,7 @@ impl Catalogue {
             return Ok(rows.clone());
         }
         let rows = Arc::new(Rows::load(&self.connection, &self.folder)?);
+        self.presence.take();
         self.loaded.replace(Some((version, rows.clone())));
         Ok(rows)
     }
@@ -189,6 +193,7 @@ impl Catalogue {
         let outcome = work(&transaction, &mut rows)?;
         rows.save(&transaction, &before)?;
         transaction.commit()?;
+        self.presence.take();
         if let Some((_, loaded)) = self.loaded.borrow_mut().as_mut() {
             *loaded = Arc::new(rows);
         }

@@ -1,17 +1,21 @@
 //! Whether catalogued files are still on disk, and still as they were read.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::rows::{FileRow, Id, Rows, Standing};
+use super::rows::{FileRow, Id, Location, Rows, Standing};
 use super::{Catalogue, Entry, View};
 use crate::disk;
-use crate::model::text::{counted, sha256};
+use crate::model::text::{counted, sha256, some_of};
 use crate::source::files::Stamp;
+use crate::source::local;
 use crate::{Progress, Result};
 
-/// How many texts a message names.
-const MAX_NAMED: usize = 5;
+/// Fewer files than this are looked at sooner than threads are started.
+pub(super) const MIN_FILES_FOR_THREADS: usize = 1000;
 
 /// A missing file has *gone* if other files of its source are there: it was deleted or renamed,
 /// and is not used. If none is, the source is *away*, as when a disk is unplugged or a catalogue
@@ -25,7 +29,7 @@ pub(super) struct Presence {
 }
 
 impl Presence {
-    pub fn of(rows: &Rows) -> Self {
+    fn of(rows: &Rows) -> Self {
         let mut presence = Self::default();
         let mut on_disk = Vec::new();
         for (&id, file) in rows
@@ -39,14 +43,12 @@ impl Presence {
                 on_disk.push((id, path));
             }
         }
-        let stamp = |&(id, path)| {
-            (
-                id,
-                std::fs::metadata(path).ok().map(|file| Stamp::from(&file)),
-            )
+        let stamp = |&(id, path)| (id, Stamp::of(path));
+        let stamps: Vec<(Id, Option<Stamp>)> = if on_disk.len() < MIN_FILES_FOR_THREADS {
+            on_disk.iter().map(stamp).collect()
+        } else {
+            on_disk.par_iter().map(stamp).collect()
         };
-        let stamps: Vec<(Id, Option<Stamp>)> =
-            on_disk.par_iter().with_min_len(256).map(stamp).collect();
 
         let sources = |id: Id| rows.files[&id].layers.iter().map(|layer| layer.source);
         let mut reachable: HashSet<Id> = HashSet::default();
@@ -74,50 +76,72 @@ impl Presence {
 }
 
 /// Copying a file changes its time, so that alone is not enough.
-fn has_changed(file: &FileRow) -> bool {
+fn has_changed(rows: &Rows, file: &FileRow) -> bool {
     let (Some(location), Some(path)) = (&file.location, file.path()) else {
         return false;
     };
-    let size = std::fs::metadata(path).map(|now| now.len());
-    if size.ok() != file.stamp.map(|stamp| stamp.size) {
+    let size = |stamp: Option<Stamp>| stamp.map(|stamp| stamp.size);
+    if size(Stamp::of(path)) != size(file.stamp) {
         return true;
     }
-    let is_same =
-        || disk::read(path, disk::MAX_FILE_BYTES).is_ok_and(|now| sha256(now) == file.digest);
-    !location.is_member() && !is_same()
+    let digest = || {
+        if !path.is_dir() {
+            return disk::read(path, disk::MAX_FILE_BYTES).map(sha256);
+        }
+        let mut sources = file
+            .layers
+            .iter()
+            .map(|layer| &rows.sources[&layer.source].source);
+        let encoding = sources.find_map(|source| source.options.encoding.as_deref());
+        local::pages(path)?.read(encoding).map(sha256)
+    };
+    !location.is_member() && !digest().is_ok_and(|now| now == file.digest)
 }
 
-/// `a.txt, b.txt and 3 more`.
-pub(super) fn some_of(names: &[String]) -> String {
-    let named = names[..names.len().min(MAX_NAMED)].join(", ");
-    match names.len().saturating_sub(MAX_NAMED) {
-        0 => named,
-        more => format!("{named} and {more} more"),
-    }
+/// A zip is named for its members, since it is not known which of them it is.
+fn name_on_disk(file: &FileRow) -> String {
+    let zip = file
+        .location
+        .as_ref()
+        .filter(|location| location.is_member())
+        .and_then(Location::path);
+    zip.and_then(Path::file_name)
+        .map_or_else(|| file.name(), |name| name.display().to_string())
 }
 
 impl Catalogue {
+    /// The files are looked at once, and again after a change or when they are checked.
+    pub(super) fn presence(&self, rows: &Rows) -> Arc<Presence> {
+        let mut presence = self.presence.borrow_mut();
+        presence
+            .get_or_insert_with(|| Arc::new(Presence::of(rows)))
+            .clone()
+    }
+
     /// The texts that are no longer used, since their files, or their places in them, have gone.
     pub fn gone(&self) -> Result<Vec<Entry>> {
         let rows = self.rows()?;
-        Ok(gone(&rows, &Presence::of(&rows), rows.catalogue_view()))
+        Ok(gone(&rows, &self.presence(&rows), rows.catalogue_view()))
     }
 
-    /// Warns of files that have gone, cannot be reached, or have changed since they were read.
+    /// Looks at the files again, and warns of those that have gone, cannot be reached, or have
+    /// changed since they were read.
     pub fn check_files(&self, progress: &dyn Progress) -> Result<()> {
+        self.presence.take();
         self.check_files_in(self.view()?, progress)
     }
 
     pub(crate) fn check_files_in(&self, view: View, progress: &dyn Progress) -> Result<()> {
         let rows = self.rows()?;
-        let presence = Presence::of(&rows);
+        let presence = self.presence(&rows);
         let names = |ids: Vec<&Id>| {
             let files = ids.into_iter().map(|id| &rows.files[id]);
             let used = files.filter(|file| {
                 file.present_texts().next().is_some() && rows.stack(file, view).is_some()
             });
-            let mut names: Vec<String> = used.map(|file| file.name()).collect();
+            let mut names: Vec<String> = used.map(|file| name_on_disk(file)).collect();
             names.sort();
+            names.dedup();
             names
         };
         let gone: Vec<String> = gone(&rows, &presence, view)
@@ -140,11 +164,13 @@ impl Catalogue {
                 some_of(&away)
             ));
         }
-        let changed = presence
-            .touched
-            .par_iter()
-            .filter(|id| has_changed(&rows.files[id]));
-        let changed = names(changed.collect());
+        let changed = names(
+            presence
+                .touched
+                .iter()
+                .filter(|id| has_changed(&rows, &rows.files[id]))
+                .collect(),
+        );
         if !changed.is_empty() {
             progress.warn(&format!(
                 "{} changed on disk ({}); the catalogue has the earlier text until `dair add` or \

@@ -184,7 +184,7 @@ impl Rows {
         file.digest = original.digest.clone();
         let mut earlier: Vec<Option<TextRow>> = file.texts.drain(..).map(Some).collect();
 
-        let mut texts = Vec::new();
+        let mut texts = Vec::with_capacity(fresh.len());
         for (fresh, old) in fresh.into_iter().zip(old_of) {
             let mut text = match old.and_then(|old| earlier[old].take()) {
                 Some(text) => text,
@@ -199,7 +199,7 @@ impl Rows {
             if text.standing != Standing::Removed {
                 text.standing = Standing::Present;
                 store_content(connection, &fresh.reading.hash, fresh.body.as_bytes())?;
-                text.readings.push(fresh.reading);
+                text.readings = vec![fresh.reading];
             }
             texts.push(text);
         }

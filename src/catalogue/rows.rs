@@ -90,10 +90,8 @@ pub(super) enum Standing {
 pub(crate) struct Carried {
     #[serde(skip_serializing_if = "Metadata::is_empty")]
     pub values: Metadata,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub encoding: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub format: Option<String>,
+    #[serde(skip_serializing_if = "ReadOptions::is_default")]
+    pub options: ReadOptions,
 }
 
 /// A text as it is read with certain options.

@@ -9,7 +9,7 @@ use super::rows::{Id, Rows};
 use super::sources::SourceRow;
 use crate::source::Source;
 use crate::source::describe::{Described, Description, warn_of};
-use crate::source::files::File;
+use crate::source::files::{File, join_pages};
 use crate::source::table::MetadataTable;
 use crate::{Error, Progress, Result};
 
@@ -31,6 +31,7 @@ impl Scan {
         files: Vec<Result<File>>,
         progress: &dyn Progress,
     ) -> Result<Self> {
+        let files = rows.with_pages_joined_as_before(id, files);
         let source = rows.source_with_fresh_tables(id, &declared.tables, progress)?;
         let Description {
             files,
@@ -47,7 +48,7 @@ impl Scan {
                 continue;
             }
             // A table that fits no file at all was given by mistake, and is not remembered.
-            if stray.faults.len() == stray.table.rows.len() {
+            if stray.are_all() {
                 source
                     .tables
                     .retain(|table| !Arc::ptr_eq(table, &stray.table));
@@ -74,7 +75,10 @@ impl Scan {
             files,
             faults,
             stray_rows,
-        } = source.describe(source.list_local(&())?, &());
+        } = source.describe(
+            rows.with_pages_joined_as_before(id, source.list_local(&())?),
+            &(),
+        );
         for stray in stray_rows {
             warn_of(&stray.faults, progress);
         }
@@ -143,6 +147,45 @@ impl Scan {
 }
 
 impl Rows {
+    /// A folder that was added as the pages of one text stays one text, whichever path it is added
+    /// by.
+    fn with_pages_joined_as_before(
+        &self,
+        id: Id,
+        mut files: Vec<Result<File>>,
+    ) -> Vec<Result<File>> {
+        fn folder(file: &Result<File>) -> Option<&Path> {
+            let file = file.as_ref().ok().filter(|file| !file.is_table())?;
+            let local = file
+                .local
+                .as_ref()
+                .filter(|local| local.depth > 0 && local.member.is_none())?;
+            local.path.parent()
+        }
+        let row = &self.sources[&id];
+        if row.study.is_some() || row.source.join_pages {
+            return files;
+        }
+        let folders: HashSet<&Path> = files.iter().filter_map(folder).collect();
+        let mut joined: HashSet<PathBuf> = HashSet::default();
+        for file in self.files.values() {
+            if let Some(path) = file.path().filter(|path| folders.contains(path))
+                && file
+                    .layers
+                    .iter()
+                    .any(|layer| self.sources[&layer.source].study.is_none())
+            {
+                joined.insert(path.to_owned());
+            }
+        }
+        let pages = files.extract_if(.., |file| {
+            folder(file).is_some_and(|folder| joined.contains(folder))
+        });
+        let texts = join_pages(pages.flatten().collect());
+        files.extend(texts.into_iter().map(Ok));
+        files
+    }
+
     /// A source whose remembered tables have been read again. Those `just_given` are fresh.
     fn source_with_fresh_tables(
         &mut self,

@@ -6,12 +6,11 @@ use foldhash::HashMap;
 use rusqlite::{OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 
-use super::presence::some_of;
 use super::rows::Id;
 use super::{Catalogue, Entry, View, from_json, to_json};
 use crate::error::refuse;
 use crate::model::corpus::{ByPart, Corpus, Group, Label, Part};
-use crate::model::text::{sha256, without};
+use crate::model::text::{sha256, some_of, without};
 use crate::{Error, Result};
 
 /// A choice of whole texts for each part of each group.

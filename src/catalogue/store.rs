@@ -107,7 +107,7 @@ fn load_files(connection: &Connection, places: &Places) -> Result<BTreeMap<Id, A
             found: from_json(row, 5)?,
             given: from_json(row, 6)?,
         };
-        files.entry(row.get(0)?).or_default().layers.push(layer);
+        push_exactly(&mut files.entry(row.get(0)?).or_default().layers, layer);
     }
 
     let mut readings = load_readings(connection)?;
@@ -126,12 +126,20 @@ fn load_files(connection: &Connection, places: &Places) -> Result<BTreeMap<Id, A
             carried: from_json(row, 6)?,
             readings: readings.remove(&id).unwrap_or_default(),
         };
-        files.entry(row.get(1)?).or_default().texts.push(text);
+        push_exactly(&mut files.entry(row.get(1)?).or_default().texts, text);
     }
     Ok(files
         .into_iter()
         .map(|(id, file)| (id, Arc::new(file)))
         .collect())
+}
+
+/// Nearly all of these lists have one item, and would otherwise take room for four.
+fn push_exactly<T>(list: &mut Vec<T>, item: T) {
+    if list.is_empty() {
+        list.reserve_exact(1);
+    }
+    list.push(item);
 }
 
 fn load_readings(connection: &Connection) -> Result<HashMap<Id, Vec<Reading>>> {
@@ -156,10 +164,7 @@ fn load_readings(connection: &Connection) -> Result<HashMap<Id, Vec<Reading>>> {
             metadata: from_json(row, 7)?,
             depends_on_language: row.get(8)?,
         };
-        readings
-            .entry(row.get(0)?)
-            .or_insert_with(|| Vec::with_capacity(1))
-            .push(reading);
+        push_exactly(readings.entry(row.get(0)?).or_default(), reading);
     }
     Ok(readings)
 }

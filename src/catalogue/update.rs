@@ -7,12 +7,12 @@ use rusqlite::Connection;
 
 use super::changes::{Changes, report};
 use super::moves::{self, Listing};
-use super::presence::some_of;
 use super::rows::{FileRow, Id, Layer, Location, Rows, Standing, next_id};
 use super::scan::Scan;
 use super::{View, intake};
-use crate::model::text::counted;
-use crate::source::describe::{Described, FOLDER_NAME, STUDY_FILE, warn_of};
+use crate::disk::record::LOCK;
+use crate::model::text::{counted, some_of};
+use crate::source::describe::{Described, FOLDER_NAME, SET_OPTION, STUDY_FILE, warn_of};
 use crate::{Error, Progress, Result};
 
 /// One source's claim to a listed file.
@@ -242,23 +242,24 @@ fn replace_layer(rows: &Rows, file: &mut FileRow, Claim { scan, described }: &Cl
         .binary_search_by_key(&scan.source, |layer| layer.source)
     {
         Ok(at) => file.layers[at] = layer,
+        Err(_) if file.layers.is_empty() => file.layers = vec![layer],
         Err(at) => file.layers.insert(at, layer),
     }
     // Values carried from format 1 go back to their owner, once that is here.
     let row = &rows.sources[&scan.source];
-    let owns = |evidence: &str| match evidence {
+    let tables = || row.source.tables.iter();
+    let owns = |field: &str, evidence: &str| match evidence {
+        LOCK | SET_OPTION => false,
         STUDY_FILE => row.study.is_some(),
         FOLDER_NAME => !row.source.folders.is_empty(),
-        _ => row
-            .source
-            .tables
-            .iter()
-            .any(|table| table.evidence() == evidence),
+        // A study's table may have had another name.
+        _ if row.study.is_some() && tables().any(|table| table.has_column(field)) => true,
+        _ => tables().any(|table| table.evidence() == evidence),
     };
     for text in &mut file.texts {
         text.carried
             .values
-            .retain(|_, value| !owns(&value.evidence));
+            .retain(|field, value| !owns(field, &value.evidence));
     }
 }
 

@@ -140,33 +140,44 @@ impl Stack<'_> {
 
     /// A file's encoding, format and language are facts, whoever gave them. What to take from it
     /// is a choice, which a study makes for itself.
+    fn given_options(&self, text: &TextRow) -> ReadOptions {
+        let added = combined(&text.carried.options, &self.options_of(&self.added));
+        if self.study.is_empty() {
+            return added;
+        }
+        let facts = ReadOptions {
+            encoding: added.encoding,
+            format: added.format,
+            ..ReadOptions::default()
+        };
+        combined(&facts, &self.options_of(&self.study))
+    }
+
+    /// How the text is read.
     pub fn options(&self, text: &TextRow) -> ReadOptions {
-        let added = self.options_of(&self.added);
-        let study = self.options_of(&self.study);
+        let given = self.given_options(text);
         let corrected = |field, given: Option<String>| match text.corrections.value(field) {
             Some(_) => text.corrections.get(field).map(str::to_owned),
             None => given,
         };
         let layers = self.added.iter().chain(&self.study);
         let hint = layers.clone().rev().find_map(|layer| layer.format.clone());
-        let encoding = study.encoding.clone().or(added.encoding.clone());
-        let format = study.format.clone().or(added.format.clone());
-        let given = [&text.carried.values]
+        let values = [&text.carried.values]
             .into_iter()
             .chain(layers.map(|layer| &layer.given));
-        let language = given
+        let language = values
             .rev()
             .find(|values| values.value("language").is_some());
         ReadOptions {
-            encoding: corrected(ENCODING, encoding.or(text.carried.encoding.clone())),
-            format: corrected(READ_AS, format.or(text.carried.format.clone())).or(hint),
+            encoding: corrected(ENCODING, given.encoding),
+            format: corrected(READ_AS, given.format).or(hint),
             language: corrected(
                 "language",
                 language
                     .and_then(|values| values.get("language"))
                     .map(str::to_owned),
             ),
-            ..if self.study.is_empty() { added } else { study }
+            ..given
         }
     }
 
@@ -215,19 +226,17 @@ impl Stack<'_> {
             values.merge(&layer.given);
         }
         values.retain(|field, _| own.iter().all(|layer| layer.given.value(field).is_none()));
-        let added = self.options_of(&self.added);
-        let study = self.options_of(own);
-        Carried {
-            values,
-            encoding: added
-                .encoding
-                .or(text.carried.encoding.clone())
-                .filter(|_| study.encoding.is_none()),
-            format: added
-                .format
-                .or(text.carried.format.clone())
-                .filter(|_| study.format.is_none()),
-        }
+        let given = self.given_options(text);
+        let declared = self.options_of(own);
+        let options = ReadOptions {
+            raw: given.raw && !declared.raw,
+            regularised: given.regularised && !declared.regularised,
+            no_stage: given.no_stage && !declared.no_stage,
+            encoding: given.encoding.filter(|_| declared.encoding.is_none()),
+            format: given.format.filter(|_| declared.format.is_none()),
+            language: None,
+        };
+        Carried { values, options }
     }
 
     pub fn name(&self, text: &TextRow) -> String {

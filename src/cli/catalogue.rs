@@ -38,6 +38,9 @@ impl Add {
             return context.tell_of(&changes, &catalogue);
         }
         let source = self.reading.source(&self.paths)?;
+        if !path.exists() && !self.paths.iter().any(|path| path.exists()) {
+            bail!("{}: no such file or folder", self.paths[0].display());
+        }
         let mut catalogue = Catalogue::create(path)?;
         let changes = if self.afresh {
             catalogue.add_afresh(&source, console)?
@@ -181,8 +184,7 @@ impl Set {
         if texts.is_empty() {
             bail!("no text passes the filters, so nothing was changed");
         }
-        catalogue.correct(&texts, &values, &self.revert, context.console)?;
-        Ok(texts.len())
+        Ok(catalogue.correct(&texts, &values, &self.revert, context.console)?)
     }
 }
 

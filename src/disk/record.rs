@@ -15,6 +15,9 @@ pub(crate) const LOCK: &str = "dair.lock";
 /// The folder of an adaptation's plan and trained models.
 pub(crate) const JOBS: &str = "jobs";
 
+/// What a report has near its top, so that it is known under any name.
+pub(crate) const REPORT_MARK: &str = "<meta name=\"generator\" content=\"dair\">";
+
 const FILE: &str = ".dair-written";
 
 /// The lists that dair 0.1.0 left in its folders.
@@ -124,6 +127,13 @@ impl Record {
 
     pub fn export(&self) -> Option<&Written> {
         self.0.get(&Job::Export)
+    }
+
+    /// The names, without their folders, of the files of reports and their like.
+    pub fn names_of_results(&self) -> impl Iterator<Item = &str> {
+        let jobs = self.0.iter().filter(|(job, _)| **job != Job::Export);
+        jobs.flat_map(|(_, written)| written.files.keys())
+            .filter_map(|path| path.rsplit('/').next())
     }
 
     /// The files and folders, directly in `folder`, that hold reports and their like.

@@ -10,18 +10,24 @@ use crate::model::text::{Encoding, encoding_named};
 #[serde(default)]
 pub struct ReadOptions {
     /// Take the text as it stands, with any markup and licence. This overrules `format`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub raw: bool,
     /// The encoding of files without a byte order mark, where detection gets it wrong: a label
     /// such as `utf-16le` or `macintosh`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub encoding: Option<String>,
     /// In TEI, take regularised and corrected readings instead of the original ones.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub regularised: bool,
     /// In TEI, leave out stage directions.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub no_stage: bool,
     /// In TEI, the language whose passages are kept, if not the one that the file declares:
     /// a code, tag or name, such as `pt`, `pt-PT` or `Portuguese`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
     /// The files' format, where detection gets it wrong: one of [`Self::formats`], in any case.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
 }
 
@@ -38,6 +44,10 @@ impl ReadOptions {
             format_named(format)?;
         }
         Ok(())
+    }
+
+    pub(crate) fn is_default(&self) -> bool {
+        *self == Self::default()
     }
 
     pub(crate) fn checked_encoding(&self) -> Result<Option<&'static Encoding>> {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::disk::record::{Job, Record, Written};
 use crate::disk::{self, Owner, PARTIAL, place};
-use crate::model::text::{counted, sha256};
+use crate::model::text::{counted, sha256, some_of};
 use crate::{Error, Progress, Result};
 
 /// Where files go that dair wrote without noting their hashes, so that they may hold edits.
@@ -136,7 +136,15 @@ impl OutputFolder {
             .map(|file| (file.path.clone(), sha256(&file.content)));
         let hashes: BTreeMap<String, String> = hashed.collect();
         let names: BTreeSet<&String> = hashes.keys().chain(self.written.files.keys()).collect();
-        let look = |name: &String| Ok((name.clone(), self.find(name, hashes.get(name))?));
+        let is_new = !self.path.exists();
+        let look = |name: &String| {
+            let found = if is_new {
+                Found::Nothing
+            } else {
+                self.find(name, hashes.get(name))?
+            };
+            Ok((name.clone(), found))
+        };
         let found: BTreeMap<String, Found> =
             names.into_par_iter().map(look).collect::<Result<_>>()?;
         self.check_nothing_is_in_the_way(files, &found)?;
@@ -208,13 +216,13 @@ impl OutputFolder {
         };
         let cause = match found[*first] {
             Found::Edited => "this file was edited, and the results have changed since",
-            _ => "dair did not write this file, and will not replace it",
+            _ => "dair did not write this file, or its record of that is lost",
         };
         let mut problem = format!(
             "{cause}. Nothing was written; rename or delete it, or give another folder with --out"
         );
         if !others.is_empty() {
-            problem += &format!(". Also in the way: {}", others.join(", "));
+            problem += &format!(". Also in the way: {}", some_of(others));
         }
         Err(in_the_way(&self.shown.join(first), &problem))
     }
@@ -313,12 +321,20 @@ fn check_results_are_gone(
     let Some(name) = names.find(|name| folder.join(name).exists()) else {
         return Ok(());
     };
-    let problem = format!(
+    let mut problem = format!(
         "this is among the results of another study, {}, which are not replaced; give each study \
          a folder of its own, as with --out {}",
         other.shown(),
         owner.name
     );
+    if other
+        .file
+        .as_ref()
+        .is_some_and(|file| !place::path(file, folder).exists())
+    {
+        problem += ". If that study was renamed and edited, delete its report, tables, figures and \
+                    lock; the catalogue keeps your corrections";
+    }
     Err(in_the_way(&folder.join(name), &problem))
 }
 

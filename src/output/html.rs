@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::figures::Figure;
 use super::folder::OutputFile;
 use super::{Format, Table};
+use crate::disk::record::REPORT_MARK;
 
 /// A table with more rows than this starts folded. Set by judgement: about a screen.
 const MAX_OPEN_ROWS: usize = 25;
@@ -35,7 +36,7 @@ impl Page {
         let style = include_str!("report.css");
         let html = format!(
             "<!DOCTYPE html>\n\
-             <html lang=\"en\"><head><meta charset=\"utf-8\">\
+             <html lang=\"en\"><head><meta charset=\"utf-8\">{REPORT_MARK}\
              <meta name=\"viewport\" content=\"width=device-width\">\n\
              <meta http-equiv=\"Content-Security-Policy\" \
              content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n\

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::describe::SET_OPTION;
 use super::table::MetadataTable;
 use super::{Query, Request, local};
 use crate::Result;
@@ -101,7 +102,7 @@ impl Source {
 
     /// Gives every text a value.
     pub fn set(mut self, field: &str, value: &str) -> Result<Self> {
-        self.values.set(field, value, Basis::User, "--set")?;
+        self.values.set(field, value, Basis::User, SET_OPTION)?;
         Ok(self)
     }
 
@@ -123,7 +124,7 @@ impl Source {
 
     /// Whether it says anything but where its texts are.
     pub(crate) fn gives_something(&self) -> bool {
-        self.options != ReadOptions::default()
+        !self.options.is_default()
             || !(self.tables.is_empty() && self.values.is_empty() && self.folders.is_empty())
     }
 

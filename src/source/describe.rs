@@ -14,6 +14,9 @@ use crate::{Error, Progress, Result};
 /// The evidence of a value that a folder gives.
 pub(crate) const FOLDER_NAME: &str = "the folder's name";
 
+/// The evidence of a value that is set outside a study.
+pub(crate) const SET_OPTION: &str = "--set";
+
 /// The evidence of a value that a study sets.
 pub(crate) const STUDY_FILE: &str = "the study file";
 
@@ -35,6 +38,13 @@ pub(crate) struct Description {
 pub(crate) struct StrayRows {
     pub table: Arc<MetadataTable>,
     pub faults: Vec<Error>,
+}
+
+impl StrayRows {
+    /// Whether the table fits no file at all.
+    pub fn are_all(&self) -> bool {
+        self.faults.len() == self.table.rows.len()
+    }
 }
 
 impl Source {

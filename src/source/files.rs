@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::Cursor;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -70,6 +70,25 @@ pub(crate) struct Stamp {
     pub size: u64,
     /// Nanoseconds since 1970, if the system tells.
     pub modified: Option<i64>,
+}
+
+impl Stamp {
+    /// None if nothing is there. A folder's is that of the pages in it, taken together.
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = std::fs::metadata(path).ok()?;
+        if !file.is_dir() {
+            return Some(Self::from(&file));
+        }
+        let pages = super::local::pages(path).ok()?;
+        pages.local?.stamp
+    }
+
+    fn with(self, other: Self) -> Self {
+        Self {
+            size: self.size + other.size,
+            modified: self.modified.max(other.modified),
+        }
+    }
 }
 
 impl From<&std::fs::Metadata> for Stamp {
@@ -239,7 +258,7 @@ pub(crate) fn members(zip: &File, in_folder: bool) -> Result<Vec<Result<File>>> 
 }
 
 /// Makes one text of the files in each folder, in the order of their numbers.
-pub(super) fn join_pages(files: Vec<File>) -> Vec<File> {
+pub(crate) fn join_pages(files: Vec<File>) -> Vec<File> {
     let mut folders: BTreeMap<(Option<PathBuf>, String), Vec<File>> = BTreeMap::new();
     for file in files {
         let path = file.local.as_ref().map(|local| local.folder().path);
@@ -257,10 +276,15 @@ pub(super) fn join_pages(files: Vec<File>) -> Vec<File> {
             name = nfc(origin.rsplit(['/', '\\']).next().unwrap_or(&origin)).into_owned();
         }
         let size = pages.iter().map(|page| page.size).sum();
+        let mut local = first.local.as_ref().map(Local::folder);
+        if let Some(folder) = local.as_mut().filter(|folder| folder.member.is_none()) {
+            let stamps = pages.iter().filter_map(|page| page.local.as_ref()?.stamp);
+            folder.stamp = stamps.reduce(Stamp::with);
+        }
         joined.push(File {
             shown: parent(&first.shown),
             found: first.found.clone(),
-            local: first.local.as_ref().map(Local::folder),
+            local,
             ..File::new(origin, name, size, Content::Pages(pages))
         });
     }
@@ -282,10 +306,7 @@ impl Local {
         let mut folder = self.clone();
         match &mut folder.member {
             Some(member) => member.truncate(member.rfind('/').map_or(0, |at| at + 1)),
-            None => {
-                folder.path.pop();
-                folder.stamp = None;
-            }
+            None => drop(folder.path.pop()),
         }
         folder
     }

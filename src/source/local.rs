@@ -1,13 +1,16 @@
 //! Files, folders and zips on disk.
 
+use std::ffi::OsString;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::files::{File, Local, Stamp, is_litter, members, sort_by_name};
+use super::files::{File, Local, Stamp, is_litter, join_pages, members, sort_by_name};
 use super::provider::register;
 use super::{Context, Provider, Request, manifest};
-use crate::disk::record::Record;
+use crate::disk::record::{REPORT_MARK, Record};
 use crate::disk::{self, place};
 use crate::model::text::{nfc, sha256};
 use crate::{Error, Progress, Result, extract};
@@ -55,10 +58,15 @@ pub(super) fn list(path: &Path, progress: &dyn Progress) -> Result<Vec<Result<Fi
         faults,
         written_into,
     } = walk(path);
+    let mut output_names = HashSet::default();
     for folder in written_into {
-        let own = own_output(&folder, folder == path, progress)?;
+        let record = Record::read(&folder)?;
+        output_names.extend(record.names_of_results().map(OsString::from));
+        let own = own_output(&record, &folder, folder == path, progress);
         entries.retain(|entry| !own.iter().any(|own| entry.path().starts_with(own)));
     }
+
+    entries.retain(|entry| entry.depth() == 0 || !is_copy_of_output(entry.path(), &output_names));
 
     let mut files: Vec<Result<File>> = faults.into_iter().map(Err).collect();
     let in_folder = kind.is_dir();
@@ -76,6 +84,15 @@ pub(super) fn list(path: &Path, progress: &dyn Progress) -> Result<Vec<Result<Fi
     }
     sort_by_name(&mut files);
     Ok(files)
+}
+
+/// The one text that the files directly in a folder make.
+pub(crate) fn pages(folder: &Path) -> Result<File> {
+    let mut pages: Vec<File> = list(folder, &())?.into_iter().collect::<Result<_>>()?;
+    pages.retain(|page| !page.is_table() && !page.name.contains('/'));
+    join_pages(pages)
+        .pop()
+        .ok_or_else(|| Error::input(folder.display(), "there are no pages here"))
 }
 
 #[derive(Default)]
@@ -116,20 +133,38 @@ fn unreadable(error: &walkdir::Error, within: &Path) -> Error {
 }
 
 /// What dair wrote into `folder`. An export is read only where it is itself asked for.
-fn own_output(folder: &Path, is_asked_for: bool, progress: &dyn Progress) -> Result<Vec<PathBuf>> {
-    let record = Record::read(folder)?;
+fn own_output(
+    record: &Record,
+    folder: &Path,
+    is_asked_for: bool,
+    progress: &dyn Progress,
+) -> Vec<PathBuf> {
     if record.export().is_some() && !is_asked_for {
         progress.note(&format!(
             "{}: passed over, since dair exported it; name it to have it read",
             folder.display()
         ));
-        return Ok(vec![folder.to_owned()]);
+        return vec![folder.to_owned()];
     }
-    Ok(record
+    record
         .results(folder)
         .into_iter()
         .map(|name| folder.join(name))
-        .collect())
+        .collect()
+}
+
+/// A report under any name, or a table or figure that has one of the `output_names` in another
+/// folder.
+fn is_copy_of_output(path: &Path, output_names: &HashSet<OsString>) -> bool {
+    if path.extension().is_none_or(|extension| extension != "html") {
+        return path
+            .file_name()
+            .is_some_and(|name| output_names.contains(name));
+    }
+    // A file that cannot be read is reported when its turn comes.
+    let mut opening = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take(512).read_to_end(&mut opening));
+    read.is_ok() && String::from_utf8_lossy(&opening).contains(REPORT_MARK)
 }
 
 fn file(entry: walkdir::DirEntry, given: &Path, root: &Path) -> Result<File> {

@@ -64,16 +64,20 @@ pub(super) fn apply(files: &mut Vec<Result<File>>, paths: &[PathBuf]) -> Result<
             .and_then(|file| file.origin.strip_suffix(MANIFEST));
         !folder.is_some_and(|folder| manifests.contains_key(&levelled(folder)))
     });
-    for file in files
-        .iter_mut()
-        .flatten()
-        .filter(|file| file.has_extension("txt"))
-    {
-        if let Some(mut metadata) = rows.remove(&levelled(&file.origin)) {
-            metadata.merge(&file.found);
-            file.found = metadata;
-            file.format = Some("raw");
+    for listed in files {
+        let Ok(file) = listed else { continue };
+        let Some(mut metadata) = rows.remove(&levelled(&file.origin)) else {
+            continue;
+        };
+        if !file.has_extension("txt") {
+            let problem = "this kind of export is for other tools; to read the texts with dair, \
+                           export them as folders";
+            *listed = Err(Error::input(&file.shown, problem));
+            continue;
         }
+        metadata.merge(&file.found);
+        file.found = metadata;
+        file.format = Some("raw");
     }
     Ok(())
 }

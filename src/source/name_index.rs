@@ -62,6 +62,11 @@ impl<'a> NameIndex<'a> {
         }
     }
 
+    /// The files that have just this name.
+    pub fn named(&self, name: &str) -> &[usize] {
+        self.by_name.get(&*nfc(name)).map_or(&[], Vec::as_slice)
+    }
+
     fn first_two_that_fit(&self, wanted: &str) -> Vec<usize> {
         let by_step = self.by_step.get_or_init(|| self.index_steps());
         // A file that fits has every step, so the rarest one gives the fewest to try.
@@ -90,17 +95,23 @@ impl<'a> NameIndex<'a> {
     }
 
     fn suggestion(&self, written: &str) -> String {
+        const REMEDY: &str = "; if the file was renamed or deleted, change or delete its row too";
         self.misses.set(self.misses.get() + 1);
         if self.misses.get() > MAX_SUGGESTIONS {
-            return String::new();
+            return REMEDY.to_owned();
         }
-        did_you_mean(
+        let suggestion = did_you_mean(
             written,
             self.files
                 .iter()
                 .take(MAX_NAMES_COMPARED)
                 .map(|file| file.name),
-        )
+        );
+        if suggestion.is_empty() {
+            REMEDY.to_owned()
+        } else {
+            suggestion
+        }
     }
 }
 

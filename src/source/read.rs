@@ -143,7 +143,11 @@ impl Source {
         let mut description = self.describe(self.list_local(progress)?, progress);
         let mut faults = description.faults;
         // A table may well describe more than is being read.
-        for stray in description.stray_rows {
+        for stray in description
+            .stray_rows
+            .iter()
+            .filter(|stray| stray.are_all())
+        {
             warn_of(&stray.faults, progress);
         }
         if description.files.is_empty() && faults.is_empty() {

@@ -11,7 +11,7 @@ use crate::catalogue::{Cached, Catalogue, DeclaredStudy, Entry, Split};
 use crate::disk::record::LOCK;
 use crate::distance::Distances;
 use crate::error::refuse;
-use crate::model::text::{counted, sha256};
+use crate::model::text::{counted, sha256, some_of};
 use crate::split::Destination;
 use crate::{Error, Progress, Result};
 
@@ -82,15 +82,28 @@ impl<'a> Stages<'a> {
         if self.catalogue.knows_lock(&file.path, &digest)? {
             return Ok(());
         }
-        self.catalogue
-            .take_from_lock(lock.brought(&self.entries)?, self.progress)?;
-        self.catalogue.remember_lock(&file.path, &digest)?;
+        let brought = lock.brought(&self.entries)?;
+        let changed = self
+            .catalogue
+            .take_from_lock(brought.by_id, self.progress)?;
         self.entries = self.catalogue.entries_in(self.declared.view)?;
-        if lock.travellers() > 0 {
+        if changed > 0 {
             self.progress.note(&format!(
                 "{LOCK} brought corrections or other values for {}; `dair show` names them",
-                counted(lock.travellers(), "text")
+                counted(changed, "text")
             ));
+        }
+        if brought.unclaimed.is_empty() {
+            self.catalogue.remember_lock(&file.path, &digest)?;
+        } else if !self.study.locked {
+            return Err(Error::InTheWay {
+                path: file.path.display().to_string(),
+                problem: format!(
+                    "it has corrections for texts that are not here ({}), which a new lock would \
+                     lose; put the texts in, or delete the lock to go on without them",
+                    some_of(&brought.unclaimed)
+                ),
+            });
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ mod periods;
 pub(crate) mod word_lists;
 mod years;
 
-use std::collections::BTreeMap;
+use litemap::LiteMap;
 
 pub use fields::{FIELDS, field_name};
 pub(crate) use fields::{file_headers, standard_form};
@@ -65,7 +65,10 @@ pub struct Value {
 
 /// The best value known for each field.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Metadata(BTreeMap<String, Value>);
+pub struct Metadata(
+    // A sorted list takes a third of a tree's memory, and every text has several.
+    LiteMap<String, Value>,
+);
 
 impl Metadata {
     /// A field's value, if it is known.

@@ -16,8 +16,7 @@ use sha2::{Digest, Sha256};
 pub use decode::{Encoding, decode, decode_stream, encoding_named};
 pub(crate) use letters::{base_letter, fold, is_format, is_letter, is_mark, nfc, plain_letters};
 pub(crate) use scan::{chars_from, packed, pieces, run_edges};
-pub(crate) use wording::did_you_mean;
-pub use wording::{counted, excerpt, thousands};
+pub(crate) use wording::{counted, did_you_mean, excerpt, some_of, thousands};
 
 pub(crate) fn with_unix_line_ends(source: &str) -> Cow<'_, str> {
     if memchr::memchr(b'\r', source.as_bytes()).is_none() {

@@ -27,6 +27,17 @@ pub fn thousands(number: u64) -> String {
     written
 }
 
+/// `a.txt, b.txt, c.txt, d.txt, e.txt and 3 more`.
+pub(crate) fn some_of<S: std::borrow::Borrow<str>>(names: &[S]) -> String {
+    /// About a line of them.
+    const MAX_NAMED: usize = 5;
+    let named = names[..names.len().min(MAX_NAMED)].join(", ");
+    match names.len().saturating_sub(MAX_NAMED) {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    }
+}
+
 /// `1 text`, `1,200 texts`.
 pub fn counted(number: usize, noun: &str) -> String {
     let ending = if number == 1 { "" } else { "s" };

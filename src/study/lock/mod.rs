@@ -14,6 +14,7 @@ use crate::catalogue::{Carried, Entry, Travelling};
 use crate::disk::record::LOCK;
 use crate::disk::{self, MAX_FILE_BYTES};
 use crate::distance::Distances;
+use crate::extract::ReadOptions;
 use crate::model::metadata::{Basis, Metadata};
 use crate::model::text::sha256;
 use crate::resource::Resource;
@@ -49,13 +50,13 @@ struct LockedText {
     address: Option<String>,
     /// Of the running text.
     sha256: String,
-    encoding: Option<String>,
-    read_as: Option<String>,
     fields: Recorded,
     #[serde(default, skip_serializing_if = "Fields::is_empty")]
     corrections: Fields,
     #[serde(default, skip_serializing_if = "Fields::is_empty")]
     given: Fields,
+    #[serde(default, skip_serializing_if = "ReadOptions::is_default")]
+    read: ReadOptions,
 }
 
 /// Locks that were published with dair 0.1.0 have only a hash of the values.
@@ -64,6 +65,13 @@ struct LockedText {
 enum Recorded {
     Values(Fields),
     Hash(String),
+}
+
+#[derive(Default)]
+pub(crate) struct Brought {
+    pub by_id: HashMap<i64, Travelling>,
+    /// The texts for which it brings something, but that are not here.
+    pub unclaimed: Vec<String>,
 }
 
 fn fields(metadata: &Metadata) -> Fields {
@@ -113,14 +121,6 @@ impl Lock {
         format!("{HEADING}{}\n{body}", sha256(&body))
     }
 
-    /// How many texts bring something that the study does not say.
-    pub fn travellers(&self) -> usize {
-        self.text
-            .iter()
-            .filter(|text| text.brings_something())
-            .count()
-    }
-
     /// Whether this is, or was, the lock of a study of this name with these texts.
     pub fn belongs_to(&self, name: &str, entries: &[Entry]) -> bool {
         let names: HashSet<&str> = entries.iter().map(|entry| &*entry.name).collect();
@@ -131,8 +131,8 @@ impl Lock {
             && 2 * self.text.iter().filter(is_here).count() >= self.text.len()
     }
 
-    /// What it brings for each of these texts, by id.
-    pub fn brought(&self, entries: &[Entry]) -> Result<HashMap<i64, Travelling>> {
+    /// What it brings for these texts.
+    pub fn brought(&self, entries: &[Entry]) -> Result<Brought> {
         let here: Vec<Key> = entries
             .iter()
             .map(|entry| Key {
@@ -140,10 +140,12 @@ impl Lock {
                 hash: &entry.hash,
             })
             .collect();
-        let mut brought = HashMap::default();
+        let mut brought = Brought::default();
         for (text, at) in self.text.iter().zip(counterparts(&self.keys(), &here)) {
-            if let Some(at) = at {
-                brought.insert(entries[at].id, text.travelling()?);
+            match at {
+                Some(at) => drop(brought.by_id.insert(entries[at].id, text.travelling()?)),
+                None if text.brings_something() => brought.unclaimed.push(text.name.clone()),
+                None => {}
             }
         }
         Ok(brought)
@@ -192,8 +194,7 @@ impl LockedText {
                 .starts_with("http")
                 .then(|| entry.origin.clone()),
             sha256: entry.hash.clone(),
-            encoding: travelling.carried.encoding.clone(),
-            read_as: travelling.carried.format.clone(),
+            read: travelling.carried.options.clone(),
             fields: Recorded::Values(known),
             corrections: fields(&travelling.corrections),
             given: fields(&travelling.carried.values),
@@ -201,9 +202,7 @@ impl LockedText {
     }
 
     fn brings_something(&self) -> bool {
-        self.encoding.is_some()
-            || self.read_as.is_some()
-            || !(self.corrections.is_empty() && self.given.is_empty())
+        !(self.read.is_default() && self.corrections.is_empty() && self.given.is_empty())
     }
 
     fn travelling(&self) -> Result<Travelling> {
@@ -221,8 +220,7 @@ impl LockedText {
             corrections: parse(&self.corrections)?,
             carried: Carried {
                 values: parse(&self.given)?,
-                encoding: self.encoding.clone(),
-                format: self.read_as.clone(),
+                options: self.read.clone(),
             },
         })
     }

@@ -96,9 +96,14 @@ fn its_study_runs_again_where_it_was_or_in_a_copy() {
         project.run("run study.toml");
         assert!(project.read("dair.lock").contains("Corrected"));
     }
-    // What the table gave is the table's again.
+    let folder = project();
+    // What the table gave is the table's again, though it has another name by now.
     folder.write(
-        "texts.csv",
+        "study.toml",
+        folder.read("study.toml").replace("texts.csv", "new.csv"),
+    );
+    folder.write(
+        "new.csv",
         folder
             .read("texts.csv")
             .replace("1.txt,1920,fiction", "1.txt,1920,"),

@@ -183,3 +183,23 @@ fn a_removed_text_stays_out_until_it_is_added_again() {
     assert!(folder.exits(0, "add texts").1.contains("1 text added"));
     assert_eq!(folder.field("year=1823", "title"), "");
 }
+
+#[test]
+fn joined_pages_stay_one_text_and_a_changed_page_is_noticed() {
+    let folder = Folder::new();
+    for page in 1..4 {
+        folder.write(&format!("pages/saga/p{page}.txt"), invented(page, 20));
+    }
+    folder.run("add pages --join");
+    folder.run("add pages/saga");
+    folder.run("add");
+    assert_eq!(folder.rows("list").len(), 1);
+    assert_eq!(folder.copy(&[""]).exits(0, "list -q").1, "");
+    folder.write("pages/saga/p2.txt", invented(2, 20).replace('k', "c"));
+    assert!(
+        folder
+            .exits(0, "list -q")
+            .1
+            .contains("changed on disk (saga)")
+    );
+}

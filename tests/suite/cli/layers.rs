@@ -206,3 +206,34 @@ fn a_missing_value_from_r_is_unknown_in_each_of_dairs_fields() {
         assert_eq!(folder.field("region=NA", field), "");
     }
 }
+
+#[test]
+fn a_listing_finds_its_texts_in_another_catalogue_and_after_a_lossy_save() {
+    let folder = Folder::new();
+    folder.write("x/1.txt", "um texto");
+    folder.write("y/1.txt", "um outro texto");
+    folder.run("add x");
+    folder.run("add y");
+    folder.run("set x/1.txt year=1250 title=Медведь");
+    folder.run("set y/1.txt year=1880");
+    folder.write("l.csv", folder.run("list --format csv"));
+
+    let other = folder.copy(&["x", "y", "l.csv"]);
+    other.run("add y");
+    other.run("add x");
+    other.run("set --from l.csv");
+    assert_eq!(other.field("year=1250", "words"), "2");
+    other.write("l.csv", other.read("l.csv").replace("Медведь", "???????"));
+    assert!(
+        other
+            .exits(0, "set --from l.csv")
+            .1
+            .contains("0 texts changed")
+    );
+    assert!(
+        other
+            .exits(0, "set x/1.txt --revert genre")
+            .1
+            .contains("0 texts changed")
+    );
+}

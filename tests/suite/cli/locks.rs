@@ -95,3 +95,44 @@ fn another_studys_lock_and_an_edited_one_are_not_replaced() {
     folder.fails("run study.toml", &["dair.lock"]);
     assert!(folder.read("dair.lock").contains("as submitted"));
 }
+
+#[test]
+fn no_correction_in_a_lock_is_dropped_unseen() {
+    let author = corrected();
+    let colleague = author.copy(&PUBLISHED);
+    let table = colleague.read("texts.csv");
+    colleague.rename("texts/0.txt", "later.txt");
+    colleague.write(
+        "texts.csv",
+        table.replace("\n0.txt,xx,1820,fiction,Author 0", ""),
+    );
+    colleague.fails(
+        "run study.toml",
+        &["corrections for texts that are not here (0.txt)"],
+    );
+    colleague.rename("later.txt", "texts/0.txt");
+    colleague.write("texts.csv", table);
+    colleague.run("run study.toml");
+    assert_eq!(colleague.field("use=no", "file"), "0.txt");
+
+    colleague.run("set 1.txt year=1940");
+    colleague.run("run study.toml");
+    author.write("dair.lock", colleague.read("dair.lock"));
+    let said = author.exits(0, "run study.toml -q").1;
+    assert!(
+        said.contains("year is `1940` there and `1930` here"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_lock_brings_the_options_that_texts_were_added_with() {
+    let author = Folder::with_library();
+    author.write("texts/0.txt", author.read("texts/0.txt") + " q(ue)");
+    author.write("study.toml", "title = 'All that was added'");
+    author.run("add texts --metadata texts.csv --raw");
+    let distances = author.rows("run study.toml");
+    let reviewer = author.copy(&["texts", "study.toml", "dair.lock"]);
+    reviewer.run("add texts");
+    assert_eq!(reviewer.rows("run study.toml --locked"), distances);
+}

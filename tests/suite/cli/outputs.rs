@@ -84,6 +84,11 @@ fn its_own_output_is_not_read_as_texts() {
     let distances = folder.rows(run);
     folder.run("export study --to exported --catalogue texts.sqlite");
     folder.run("run sample --out elsewhere");
+    folder.write(
+        "draft.html",
+        folder.read("report.html") + "<p>my remarks</p>",
+    );
+    folder.rename("tables", "old-tables");
     assert_eq!(folder.rows(run), distances);
     assert_eq!(folder.rows("list --catalogue texts.sqlite").len(), 24);
     // Hidden files are often lost on the way.
@@ -117,6 +122,11 @@ fn an_export_that_is_read_back_has_its_metadata() {
             );
         }
     }
+    folder.run("export study --to v --as vertical");
+    folder.fails(
+        "extract v",
+        &["corpus.vrt: this kind of export is for other tools"],
+    );
     back.run("split again --ready-made");
     assert_eq!(back.rows("distance again"), folder.rows("distance study"));
     assert!(
