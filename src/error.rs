@@ -65,7 +65,8 @@ pub enum Error {
     StudyStopped(Vec<Error>),
     /// A run does not use or give what its lock file records.
     #[error(
-        "the run differs from its lock file:{}\n{}Without --locked, the run goes on with what is here, and writes a new lock.",
+        "the run differs from its lock file:{}\n{}\
+         Without --locked, the run goes on with what is here, and writes a new lock.",
         lines(differences),
         other_version.as_ref().map_or_else(String::new, |version| {
             format!("The lock is from dair {version}, and this is {}.\n", env!("CARGO_PKG_VERSION"))

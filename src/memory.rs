@@ -13,7 +13,11 @@ pub(crate) fn prefetch<T>(items: &[T], at: usize) {
     #[cfg(target_arch = "aarch64")]
     // SAFETY: a prefetch has no effect on the program's state.
     unsafe {
-        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) item, options(nostack, readonly, preserves_flags));
+        std::arch::asm!(
+            "prfm pldl1keep, [{0}]",
+            in(reg) item,
+            options(nostack, readonly, preserves_flags),
+        );
     }
     let _ = item;
 }

@@ -1,5 +1,7 @@
 //! Tells the user what a command did to the catalogue's texts.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::Entry;
@@ -49,6 +51,16 @@ pub(super) fn report(
         let Some(stack) = rows.stack(file, placed.view) else {
             continue;
         };
+        let is_counted = placed.is_named || none_is_named;
+        let was = before.files.get(&placed.id);
+        if was.is_some_and(|was| Arc::ptr_eq(was, file)) && file.layers.len() == 1 {
+            changes.unchanged += if is_counted {
+                file.present_texts().count()
+            } else {
+                0
+            };
+            continue;
+        }
         let old_file = before.files.get(&placed.id).filter(|old| !old.gone);
         let old_stack = old_file.and_then(|old| {
             before
@@ -72,7 +84,7 @@ pub(super) fn report(
                 (Some(old_file), Some(old_stack), Some(old)) => {
                     if !is_same(old_stack.entry(old_file, old), stack.entry(file, text)) {
                         changes.updated += 1;
-                    } else if placed.is_named || none_is_named {
+                    } else if is_counted {
                         changes.unchanged += 1;
                     }
                 }

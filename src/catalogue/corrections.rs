@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::OptionalExtension;
 
-use super::readings::{Original, content};
+use super::intake::read_again;
 use super::rows::{Carried, Id, Rows, Standing, TextRow};
 use super::view::{ENCODING, READ_AS};
 use super::{Catalogue, Entry, View};
@@ -16,7 +15,7 @@ use crate::disk::record::LOCK;
 use crate::error::refuse;
 use crate::extract::format_named;
 use crate::model::metadata::{Basis, Metadata, Value, field_name};
-use crate::model::text::{encoding_named, some_of};
+use crate::model::text::encoding_named;
 use crate::source::declaration::combined;
 use crate::{Progress, Result};
 
@@ -253,57 +252,4 @@ impl Rows {
         let at = texts.binary_search_by_key(&id, |text| text.id);
         Ok(&mut texts[at.expect("a file's texts are in order of id")])
     }
-}
-
-/// Makes the readings that these files lack, from the bytes that the catalogue holds.
-fn read_again(
-    connection: &Connection,
-    rows: &mut Rows,
-    files: BTreeSet<Id>,
-    progress: &dyn Progress,
-) -> Result<()> {
-    let due: Vec<Id> = files
-        .into_iter()
-        .filter(|id| !rows.lacking(&rows.files[id]).is_empty())
-        .collect();
-    if due.is_empty() {
-        return Ok(());
-    }
-    progress.begin("Reading again", due.len() as u64);
-    let mut not_held = Vec::new();
-    for batch in due.chunks(4 * rayon::current_num_threads()) {
-        progress.go_on()?;
-        let mut originals = Vec::new();
-        for &id in batch {
-            let file = &rows.files[&id];
-            match content(connection, &file.digest)? {
-                Some(bytes) => {
-                    let (shown, digest) = (file.name(), file.digest.clone());
-                    originals.push((
-                        id,
-                        Original {
-                            shown,
-                            bytes: bytes.into(),
-                            digest,
-                        },
-                    ));
-                }
-                None => not_held.push(file.name()),
-            }
-        }
-        let read = originals
-            .par_iter()
-            .map(|(id, original)| Ok((*id, rows.reread(&rows.files[id], original)?)));
-        for (id, reread) in read.collect::<Result<Vec<_>>>()? {
-            rows.keep_readings(connection, id, reread)?;
-        }
-        progress.advance(batch.len() as u64);
-    }
-    if !not_held.is_empty() {
-        progress.warn(&format!(
-            "to have {} read again, fetch it again or run its study; --offline will do",
-            some_of(&not_held)
-        ));
-    }
-    Ok(())
 }

@@ -201,7 +201,7 @@ impl Rows {
         };
         let row = self.sources.entry(id).or_insert_with(new);
         row.source.merge(source);
-        if source.gives_something() {
+        if source.gives_something() && row.position + 1 < position {
             row.position = position;
         }
         id

@@ -1,13 +1,15 @@
-//! Reads the listed files that the catalogue does not hold as they are now wanted.
+//! Reads the files that the catalogue does not hold as they are now wanted.
+
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use rusqlite::Connection;
 
-use super::readings::{Fresh, Original};
-use super::rows::{Rows, TextRow};
+use super::readings::{Fresh, Original, content};
+use super::rows::{Id, Rows, TextRow};
 use super::update::Placed;
 use crate::extract::ReadOptions;
-use crate::model::text::sha256;
+use crate::model::text::{sha256, some_of};
 use crate::source::read::batches;
 use crate::{BUILD, Error, Progress, Result};
 
@@ -123,6 +125,59 @@ fn store_file(
         for warning in &reading.warnings {
             progress.note(&format!("{}: {warning}", original.shown));
         }
+    }
+    Ok(())
+}
+
+/// Makes the readings that these files lack, from the bytes that the catalogue holds.
+pub(super) fn read_again(
+    connection: &Connection,
+    rows: &mut Rows,
+    files: BTreeSet<Id>,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let due: Vec<Id> = files
+        .into_iter()
+        .filter(|id| !rows.lacking(&rows.files[id]).is_empty())
+        .collect();
+    if due.is_empty() {
+        return Ok(());
+    }
+    progress.begin("Reading again", due.len() as u64);
+    let mut not_held = Vec::new();
+    for batch in due.chunks(4 * rayon::current_num_threads()) {
+        progress.go_on()?;
+        let mut originals = Vec::new();
+        for &id in batch {
+            let file = &rows.files[&id];
+            match content(connection, &file.digest)? {
+                Some(bytes) => {
+                    let (shown, digest) = (file.name(), file.digest.clone());
+                    originals.push((
+                        id,
+                        Original {
+                            shown,
+                            bytes: bytes.into(),
+                            digest,
+                        },
+                    ));
+                }
+                None => not_held.push(file.name()),
+            }
+        }
+        let read = originals
+            .par_iter()
+            .map(|(id, original)| Ok((*id, rows.reread(&rows.files[id], original)?)));
+        for (id, reread) in read.collect::<Result<Vec<_>>>()? {
+            rows.keep_readings(connection, id, reread)?;
+        }
+        progress.advance(batch.len() as u64);
+    }
+    if !not_held.is_empty() {
+        progress.warn(&format!(
+            "to have {} read again, fetch it again or run its study; --offline will do",
+            some_of(&not_held)
+        ));
     }
     Ok(())
 }

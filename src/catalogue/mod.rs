@@ -6,6 +6,7 @@
 
 mod cache;
 mod changes;
+mod connect;
 mod corrections;
 mod declare;
 mod entry;
@@ -28,7 +29,6 @@ mod view;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 pub(crate) use cache::Cached;
 pub use changes::Changes;
@@ -36,15 +36,14 @@ pub(crate) use corrections::Travelling;
 pub(crate) use declare::DeclaredStudy;
 pub use entry::Entry;
 pub(crate) use rows::Carried;
-use rusqlite::{
-    Connection, ErrorCode, OpenFlags, OptionalExtension, Transaction, TransactionBehavior,
-};
+use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use splits::Split;
 pub(crate) use splits::{LeftOut, Member, unreadable};
 pub(crate) use view::View;
 
+use self::connect::{can_hold_journal, connect, temporary_copy};
 use self::presence::Presence;
 use self::rows::Rows;
 use crate::disk::place;
@@ -52,10 +51,6 @@ use crate::model::metadata::Scheme;
 use crate::{Error, Result};
 
 const FORMAT: u32 = 2;
-const APPLICATION_ID: i32 = i32::from_be_bytes(*b"dair");
-
-/// How long to wait for another dair, which may be in the middle of adding a large corpus.
-const PATIENCE: Duration = Duration::from_secs(600);
 
 /// An open catalogue. Each change is one transaction, so a failure leaves it as it was.
 pub struct Catalogue {
@@ -175,6 +170,10 @@ impl Catalogue {
         )?)
     }
 
+    pub(crate) fn is_writable(&self) -> bool {
+        self.is_writable
+    }
+
     fn check_writable(&self) -> Result<()> {
         match &self.path {
             Some(path) if !self.is_writable => Err(Error::input(
@@ -214,98 +213,6 @@ fn existing(path: &Path) -> Result<&Path> {
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
-}
-
-/// SQLite writes a journal beside the catalogue.
-fn can_hold_journal(folder: &Path) -> bool {
-    tempfile::tempfile_in(folder).is_ok()
-}
-
-/// A connection to a catalogue or an empty file, with its format. SQLite itself falls back to
-/// reading where it may not write.
-fn connect(path: &Path) -> Result<(Connection, u32)> {
-    let fault = |problem: &str| Error::input(path.display(), problem);
-    let foreign = || fault("this is not a dair catalogue; name another file with --catalogue");
-    let opened = match inspect(path, OpenFlags::SQLITE_OPEN_READ_WRITE) {
-        Err(error) if cannot_lock(&error) && !has_unfinished_change(path) => inspect(
-            unlocked(path)?,
-            OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI,
-        ),
-        opened => opened,
-    };
-    let (connection, header) = opened.map_err(|error| match error.sqlite_error_code() {
-        Some(ErrorCode::NotADatabase) => foreign(),
-        _ => fault(&format!("the catalogue cannot be opened: {error}")),
-    })?;
-    if header.application != APPLICATION_ID && (header.tables > 0 || header.format > 0) {
-        return Err(foreign());
-    }
-    if header.format > FORMAT {
-        return Err(fault(&format!(
-            "a newer dair wrote this catalogue (format {}; this one reads up to {FORMAT}); upgrade \
-             dair",
-            header.format
-        )));
-    }
-    Ok((connection, header.format))
-}
-
-struct Header {
-    format: u32,
-    application: i32,
-    tables: u32,
-}
-
-fn inspect(path: impl AsRef<Path>, flags: OpenFlags) -> rusqlite::Result<(Connection, Header)> {
-    let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    connection.busy_timeout(PATIENCE)?;
-    let query = "SELECT *, (SELECT count(*) FROM sqlite_schema) \
-                 FROM pragma_user_version, pragma_application_id";
-    let header = connection.query_row(query, [], |row| {
-        Ok(Header {
-            format: row.get(0)?,
-            application: row.get(1)?,
-            tables: row.get(2)?,
-        })
-    })?;
-    Ok((connection, header))
-}
-
-/// Format 1 needs a file beside it even to be read, and some network disks have no locks.
-fn cannot_lock(error: &rusqlite::Error) -> bool {
-    use ErrorCode::{CannotOpen, ReadOnly, SystemIoFailure};
-    matches!(
-        error.sqlite_error_code(),
-        Some(CannotOpen | ReadOnly | SystemIoFailure)
-    )
-}
-
-/// Without its log or journal, such a catalogue would be read wrongly.
-fn has_unfinished_change(path: &Path) -> bool {
-    ["-wal", "-journal"].iter().any(|suffix| {
-        let mut name = path.as_os_str().to_owned();
-        name.push(suffix);
-        std::fs::metadata(name).is_ok_and(|file| file.len() > 0)
-    })
-}
-
-/// The address by which SQLite reads a file without locking it.
-fn unlocked(path: &Path) -> Result<String> {
-    let path = place::real_path(path)?;
-    let bytes = path.as_os_str().as_encoded_bytes();
-    let encoded = percent_encoding::percent_encode(bytes, percent_encoding::NON_ALPHANUMERIC);
-    Ok(format!("file:{encoded}?immutable=1"))
-}
-
-/// SQLite keeps it in memory or among the system's temporary files, and deletes it afterwards.
-fn temporary_copy(original: &Connection) -> Result<Connection> {
-    let mut copy = Connection::open("")?;
-    rusqlite::backup::Backup::new(original, &mut copy)?.run_to_completion(
-        i32::MAX,
-        Duration::ZERO,
-        None,
-    )?;
-    Ok(copy)
 }
 
 fn setting<T: DeserializeOwned>(connection: &Connection, name: &str) -> Result<Option<T>> {

@@ -52,8 +52,9 @@ impl Rows {
         }
         if may_have_freed_contents {
             connection.execute(
-                "DELETE FROM contents WHERE hash NOT IN (SELECT hash FROM readings) AND hash NOT IN \
-                 (SELECT digest FROM files JOIN texts ON file = files.id WHERE standing != 'removed')",
+                "DELETE FROM contents WHERE hash NOT IN (SELECT hash FROM readings) \
+                 AND hash NOT IN (SELECT digest FROM files JOIN texts ON file = files.id \
+                                  WHERE standing != 'removed')",
                 [],
             )?;
         }

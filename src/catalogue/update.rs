@@ -1,6 +1,7 @@
 //! Brings the catalogue's files, layers and readings into line with what scans have found.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use rusqlite::Connection;
@@ -81,14 +82,31 @@ pub(super) fn update(
     for (at, fault) in unreadable {
         withdraw(rows, placed[at].id, &scanned);
         if placed[at].is_named {
-            &mut faults
+            faults.push(fault);
         } else {
-            &mut unnamed_faults
+            unnamed_faults.push(fault);
         }
-        .push(fault);
     }
     warn_of(&unnamed_faults, progress);
     rows.drop_empty_added_sources();
+
+    // A file that has lost a source is read as its other sources want it.
+    let has_lost_a_source = |(id, file): &(&Id, &Arc<FileRow>)| {
+        before
+            .files
+            .get(id)
+            .is_some_and(|was| was.layers.len() > file.layers.len())
+    };
+    let ids = rows
+        .files
+        .iter()
+        .filter(has_lost_a_source)
+        .map(|(&id, _)| id)
+        .collect();
+    match intake::read_again(connection, rows, ids, progress) {
+        Err(fault @ Error::Input { .. }) => progress.warn(&fault.to_string()),
+        done => done?,
+    }
     Ok(Changes {
         faults,
         ..report(rows, before, &placed, progress)
@@ -156,7 +174,7 @@ fn relocate(rows: &mut Rows, listings: &[Listing]) {
         .iter()
         .map(|listing| (&listing.location, listing.known_as))
         .collect();
-    let is_displaced = |(id, file): &(&Id, &std::sync::Arc<FileRow>)| {
+    let is_displaced = |(id, file): &(&Id, &Arc<FileRow>)| {
         let now_there = file
             .location
             .as_ref()
@@ -347,7 +365,7 @@ fn withdraw(rows: &mut Rows, id: Id, scanned: &HashSet<Id>) {
 impl Rows {
     /// A source that was added and has no texts left says nothing any more.
     pub(super) fn drop_empty_added_sources(&mut self) {
-        let is_wanted = |file: &&std::sync::Arc<FileRow>| {
+        let is_wanted = |file: &&Arc<FileRow>| {
             file.texts
                 .iter()
                 .any(|text| text.standing != Standing::Removed)

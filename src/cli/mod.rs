@@ -34,10 +34,12 @@ pub struct Cli {
     #[arg(long, global = true, value_name = "FILE", help_heading = "Global")]
     catalogue: Option<PathBuf>,
     /// The form of the results
-    #[arg(long, global = true, value_parser = arguments::choice::<Format>(), default_value_t, ignore_case = true, help_heading = "Global")]
+    #[arg(long, global = true, value_parser = arguments::choice::<Format>())]
+    #[arg(default_value_t, ignore_case = true, help_heading = "Global")]
     format: Format,
     /// How many threads to use [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Global")]
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Global")]
     threads: Option<u16>,
     /// No progress and no notes
     #[arg(long, short, global = true, help_heading = "Global")]
@@ -58,9 +60,10 @@ enum Command {
     )]
     Find(fetch::Find),
     /// Download texts into the catalogue
-    #[command(
-        after_help = "Examples:\n  dair fetch gutenberg 16384 17591\n  dair fetch wikisource --language ga Category:Gaeilge\n  dair fetch tei eltec-por"
-    )]
+    #[command(after_help = "Examples:\n  \
+            dair fetch gutenberg 16384 17591\n  \
+            dair fetch wikisource --language ga Category:Gaeilge\n  \
+            dair fetch tei eltec-por")]
     Fetch(fetch::Fetch),
     /// Put files, folders and zips into the catalogue
     #[command(after_help = "Example: dair add texts --metadata texts.xlsx --set language=pt")]
@@ -95,14 +98,14 @@ enum Command {
     #[command(after_help = "Example: dair export main --to corpus --rules common")]
     Export(splits::Export),
     /// The PLD matrix of a split
-    #[command(
-        after_help = "Examples:\n  dair distance main --rules common\n  dair distance --dir corpus --method reference --format csv"
-    )]
+    #[command(after_help = "Examples:\n  \
+            dair distance main --rules common\n  \
+            dair distance --dir corpus --method reference --format csv")]
     Distance(measure::Distance),
     /// The words, n-grams and texts that carry the distance between two groups
-    #[command(
-        after_help = "Examples:\n  dair explain main XIX-2 XX-2\n  dair explain --dir corpus XIX-2 XX-2"
-    )]
+    #[command(after_help = "Examples:\n  \
+            dair explain main XIX-2 XX-2\n  \
+            dair explain --dir corpus XIX-2 XX-2")]
     Explain(measure::Explain),
     /// Rank a split's groups by how well each predicts a text
     #[command(after_help = "Example: dair date letter.txt --split main")]
@@ -136,9 +139,8 @@ enum Command {
     )]
     Rules(spelling::RulesCommand),
     /// Print a script that completes dair's arguments in a shell
-    #[command(
-        after_help = "Example: dair completions bash > ~/.local/share/bash-completion/completions/dair"
-    )]
+    #[command(after_help = "Example: dair completions bash > \
+                      ~/.local/share/bash-completion/completions/dair")]
     Completions {
         /// The shell
         shell: clap_complete::Shell,

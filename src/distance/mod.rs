@@ -13,6 +13,7 @@ mod tests;
 pub use distances::Distances;
 pub(crate) use explain::{Contribution, ExplainedPair, Explanation};
 pub use interval::Estimate;
+#[cfg(feature = "adapt")]
 pub(crate) use interval::mean_and_variance;
 pub(crate) use matrix::{Matrix, Pair, Spelling};
 pub use measure::Measure;

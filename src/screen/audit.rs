@@ -26,6 +26,11 @@ impl Audit {
         if let Some(findings) = catalogue.cached(Cached::Findings, &key)? {
             return Ok(Self { entries, findings });
         }
+        if !catalogue.is_writable() {
+            progress.note(
+                "the texts are screened for this command alone; `dair audit` keeps the findings",
+            );
+        }
         let bodies = catalogue.bodies(&entries, progress)?;
         let audit = Self::screen(entries, bodies.iter().map(String::as_str), progress)?;
         catalogue.cache(Cached::Findings, &key, &audit.findings)?;

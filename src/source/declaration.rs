@@ -124,8 +124,11 @@ impl Source {
 
     /// Whether it says anything but where its texts are.
     pub(crate) fn gives_something(&self) -> bool {
-        !self.options.is_default()
-            || !(self.tables.is_empty() && self.values.is_empty() && self.folders.is_empty())
+        let gives_nothing = self.options.is_default()
+            && self.tables.is_empty()
+            && self.values.is_empty()
+            && self.folders.is_empty();
+        !gives_nothing
     }
 
     /// Adds what was declared `later` of the same files. Only what that names is replaced.

@@ -7,8 +7,8 @@ use super::Source;
 use super::files::{File, join_pages};
 use super::name_index::{NameIndex, Named};
 use super::table::{MetadataTable, Row};
-use crate::model::metadata::{Basis, Metadata};
-use crate::model::text::counted;
+use crate::model::metadata::{Basis, Metadata, Value};
+use crate::model::text::{collapse, counted};
 use crate::{Error, Progress, Result};
 
 /// The evidence of a value that a folder gives.
@@ -201,7 +201,14 @@ pub(crate) fn add_found(metadata: &mut Metadata, found: &Metadata, file_name: &s
             metadata.put(field, value.clone());
         }
     }
-    metadata.offer("source", file_name, Basis::Inferred, NAME_AS_SOURCE);
+    if metadata.value("source").is_none() {
+        let value = Value {
+            value: collapse(file_name),
+            basis: Basis::Inferred,
+            evidence: NAME_AS_SOURCE.to_owned(),
+        };
+        metadata.put("source", value);
+    }
 }
 
 /// The evidence of a `source` that is only the file's name.

@@ -263,8 +263,9 @@ impl StudyFile {
                 self.at(site.span(), Source::remote(site.get_ref(), &ids, query))
             }
             _ => {
-                let problem = "a source has one of `path`, `list` and `from`; only `from` takes ids \
-                               or a query, and values for every text go in set = { language = \"pt\" }";
+                let problem = "a source has one of `path`, `list` and `from`; only `from` takes \
+                               ids or a query, and values for every text go in \
+                               set = { language = \"pt\" }";
                 self.at(span, Err(Error::Setting(problem.to_owned())))
             }
         }

@@ -54,7 +54,8 @@ fn any_step() -> impl Strategy<Value = Step> {
         2 => (index(), index()).prop_map(|(a, b)| Step::SwapNames(a, b)),
         2 => select(vec![Step::RenameFolder, Step::MoveProject, Step::CopyProject]),
         4 => (index(), select(&CORRECTIONS[..])).prop_map(|(at, value)| Step::Correct(at, value)),
-        1 => (index(), select(&CORRECTIONS[..])).prop_map(|(at, (field, _))| Step::Revert(at, field)),
+        1 => (index(), select(&CORRECTIONS[..]))
+            .prop_map(|(at, (field, _))| Step::Revert(at, field)),
         1 => index().prop_map(Step::CorrectInListing),
         1 => index().prop_map(Step::EditTable),
         1 => select(vec![None, Some("north"), Some("south")]).prop_map(Step::AddFolder),
@@ -177,7 +178,9 @@ impl Project {
             (
                 "other.toml".to_owned(),
                 format!(
-                    "order = 2\n{source}no_stage = true\nset = {{ year = 1500, language = 'yy', note = 'other' }}\n{split}\nby = ['language']"
+                    "order = 2\n{source}no_stage = true\n\
+                     set = {{ year = 1500, language = 'yy', note = 'other' }}\n\
+                     {split}\nby = ['language']"
                 ),
             ),
         ] {

@@ -1,5 +1,8 @@
 //! The held-out sequences, numbered in order, and a way to find them from a hash.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::memory::prefetch;
 use crate::model::text::shingles::home;
 
@@ -39,7 +42,7 @@ impl Index {
     }
 
     /// Marks as `found` the held-out sequences that are among these.
-    pub fn mark(&self, mut hashes: Vec<u64>, found: &mut [bool]) {
+    pub fn mark(&self, mut hashes: Vec<u64>, found: &[AtomicBool]) {
         self.keep_likely(&mut hashes);
         // Looked up in a pass of their own, so that the loads overlap.
         let heads: Vec<u32> = hashes
@@ -54,11 +57,11 @@ impl Index {
             let mut link = head as usize;
             while let Some(sequence) = link.checked_sub(1) {
                 if self.hashes[sequence] == hash {
-                    if found[sequence] {
-                        // Its repeats were marked with it.
+                    if found[sequence].load(Relaxed) {
+                        // Whoever marked it marks its repeats too.
                         break;
                     }
-                    found[sequence] = true;
+                    found[sequence].store(true, Relaxed);
                 }
                 link = self.next[sequence] as usize;
             }

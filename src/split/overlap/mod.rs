@@ -3,6 +3,8 @@
 mod index;
 mod refusal;
 
+use std::sync::atomic::AtomicBool;
+
 use rayon::prelude::*;
 
 use self::index::Index;
@@ -120,12 +122,13 @@ impl HeldOut {
 
     /// How many of each held-out text's sequences stand in these training texts.
     fn found_in(&self, training: &[Text], progress: &dyn Progress) -> Result<Counts> {
-        let mut found = vec![false; self.index.sequences()];
-        for text in training {
-            progress.go_on()?;
-            self.index.mark(sequences(text), &mut found);
+        let found: Vec<AtomicBool> = (0..self.index.sequences()).map(|_| false.into()).collect();
+        training.par_iter().try_for_each(|text| {
+            self.index.mark(sequences(text), &found);
             progress.advance(1);
-        }
+            progress.go_on()
+        })?;
+        let found: Vec<bool> = found.into_iter().map(AtomicBool::into_inner).collect();
         let mut counts = self.lengths.clone();
         let mut start = 0;
         for count in counts.iter_mut().flatten() {

@@ -131,7 +131,10 @@ fn a_migration_that_is_killed_loses_nothing() {
     // A file so long that the migration takes a while, and writes before it commits.
     let original = project();
     database(&original)
-        .execute_batch("UPDATE originals SET bytes = CAST(bytes || printf('%4000000s', '') AS BLOB) WHERE text = 9")
+        .execute_batch(
+            "UPDATE originals \
+             SET bytes = CAST(bytes || printf('%4000000s', '') AS BLOB) WHERE text = 9",
+        )
         .unwrap();
     let began = Instant::now();
     original.copy(&[""]).run(MIGRATES);

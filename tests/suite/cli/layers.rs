@@ -237,3 +237,23 @@ fn a_listing_finds_its_texts_in_another_catalogue_and_after_a_lossy_save() {
             .contains("0 texts changed")
     );
 }
+
+#[test]
+fn a_file_that_a_study_no_longer_names_is_read_as_it_was_added() {
+    let folder = Folder::with_study();
+    folder.write("extra.txt", "uma cousa q(ue) sei");
+    folder.run("add extra.txt");
+    let study = format!("raw = true\n{}", folder.read("study.toml"));
+    folder.write(
+        "study.toml",
+        format!("{study}[[source]]\npath = 'extra.txt'"),
+    );
+    folder.run("run study.toml");
+    assert_eq!(folder.run("show extra.txt --text"), "uma cousa q(ue) sei");
+    folder.write("study.toml", study);
+    folder.run("run study.toml");
+    assert_eq!(
+        folder.run("show extra.txt --text").trim(),
+        "uma cousa que sei"
+    );
+}

@@ -1,5 +1,6 @@
 //! Tests on real corpora, which are not part of the project. They are ignored by default:
-//! `DAIR_TEST_DATA=… cargo test --release --lib --test suite -- --ignored`. `docs/development.md` lists the data.
+//! `DAIR_TEST_DATA=… cargo test --release --lib --test suite -- --ignored`.
+//! `docs/development.md` lists the data.
 
 mod adaptation;
 mod distances;
