@@ -12,12 +12,13 @@ use crate::model::corpus::{Corpus, Group, Label, Part, Text};
 use crate::model::metadata::Scheme;
 use crate::{Error, Progress, Result};
 
-/// Files are read in batches of about this size: enough to keep the cores busy, and little beside
-/// the texts themselves.
-const BATCH_BYTES: u64 = 8 << 20;
+/// Files are read in batches of at least this size, and with this many for each core: enough to
+/// keep the cores busy, and little beside the texts themselves. Both are set by judgement.
+const MIN_BATCH_BYTES: u64 = 2 << 20;
+const FILES_PER_THREAD: usize = 4;
 
-/// Past this size, memory matters more than having a file for each core.
-const MAX_BATCH_BYTES: u64 = 256 << 20;
+/// Past this size, memory matters more than having files for each core.
+const MAX_BATCH_BYTES: u64 = 128 << 20;
 
 /// What a file costs however short it is, as if it were this much longer.
 const BYTES_PER_FILE: u64 = 4096;
@@ -28,8 +29,8 @@ pub(crate) fn batches<T>(items: &[T], size: impl Fn(&T) -> u64) -> Vec<&[T]> {
     let (mut start, mut bytes) = (0, 0);
     for (at, item) in items.iter().enumerate() {
         bytes += size(item) + BYTES_PER_FILE;
-        let has_work_for_all = at + 1 - start >= rayon::current_num_threads();
-        if (bytes > BATCH_BYTES && has_work_for_all)
+        let has_work_for_all = at + 1 - start >= FILES_PER_THREAD * rayon::current_num_threads();
+        if (bytes > MIN_BATCH_BYTES && has_work_for_all)
             || bytes > MAX_BATCH_BYTES
             || at + 1 == items.len()
         {
