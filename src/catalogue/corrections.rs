@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rusqlite::OptionalExtension;
 
 use super::intake::read_again;
@@ -18,6 +18,9 @@ use crate::model::metadata::{Basis, Metadata, Value, field_name};
 use crate::model::text::encoding_named;
 use crate::source::declaration::combined;
 use crate::{Progress, Result};
+
+/// The evidence of a correction that came from neither a listing nor a lock.
+pub(super) const SET_COMMAND: &str = "dair set";
 
 /// What counts for a text in a study, although neither the study nor the text says it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,7 +40,7 @@ impl Catalogue {
         reverted: &[String],
         progress: &dyn Progress,
     ) -> Result<usize> {
-        let corrections = as_corrections(values, "dair set")?;
+        let corrections = as_corrections(values, SET_COMMAND)?;
         let reverted: Vec<String> = reverted.iter().map(|field| field_name(field)).collect();
         let ids = texts.iter().map(|entry| entry.id).collect();
         self.edit(ids, progress, |_, text| {
@@ -88,24 +91,44 @@ impl Catalogue {
     ) -> Result<usize> {
         self.change(|connection, rows| {
             let files = rows.file_of_each_text();
-            let mut changed = Vec::new();
+            let mut changed = HashSet::default();
             for id in texts {
                 let text = rows.text_mut(&files, id)?;
                 let (corrections, carried) = (text.corrections.clone(), text.carried.clone());
                 edit(id, text);
                 if !(text.corrections.fields().eq(corrections.fields()) && text.carried == carried)
                 {
-                    changed.push(files[&id]);
+                    changed.insert(id);
                 }
             }
+            rows.unlink_copies_of(&changed);
             read_again(
                 connection,
                 rows,
-                changed.iter().copied().collect(),
+                changed.iter().map(|id| files[id]).collect(),
                 progress,
             )?;
             Ok(changed.len())
         })
+    }
+
+    /// The texts that have a correction here which they lack in an `other` catalogue.
+    pub fn corrected_but_not_in(&self, other: &Self) -> Result<Vec<Entry>> {
+        let theirs = other.entries()?;
+        let theirs: HashMap<&str, &Metadata> = theirs
+            .iter()
+            .map(|entry| (&*entry.origin, &entry.metadata))
+            .collect();
+        let mut entries = self.entries()?;
+        entries.retain(|entry| {
+            theirs.get(&*entry.origin).is_some_and(|theirs| {
+                entry.metadata.iter().any(|(field, held)| {
+                    held.basis == Basis::Correction
+                        && theirs.get(field) != entry.metadata.get(field)
+                })
+            })
+        });
+        Ok(entries)
     }
 
     /// For each text, what a reviewer needs beside the study and the files.
@@ -122,7 +145,7 @@ impl Catalogue {
                     text.id,
                     Travelling {
                         corrections,
-                        carried: stack.inherited(text, view),
+                        carried: stack.inherited(text),
                     },
                 );
             }

@@ -175,7 +175,7 @@ pub(crate) struct DeclaredStudy {
 fn lasting_paths(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let lasting = paths.iter().filter(|path| path.is_file() || path.is_dir());
     let mut paths = lasting
-        .map(|path| place::real_path(path))
+        .map(|path| place::file_path(path))
         .collect::<Result<Vec<_>>>()?;
     paths.sort();
     paths.dedup();

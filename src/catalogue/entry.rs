@@ -73,7 +73,7 @@ impl Entry {
     /// The one text that a user means by an id, a name, a path or the end of a path.
     pub(super) fn find<'a>(entries: &'a [Self], wanted: &str) -> Result<&'a Self> {
         let name = nfc(wanted);
-        let path = place::real_path(Path::new(wanted))?;
+        let path = place::file_path(Path::new(wanted))?;
         let tests: [&dyn Fn(&&Self) -> bool; 4] = [
             &|entry| wanted.parse() == Ok(entry.id),
             &|entry| entry.origin == wanted || path.as_os_str() == entry.origin.as_str(),

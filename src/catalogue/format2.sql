@@ -45,7 +45,8 @@ CREATE TABLE texts (
     member      TEXT,          -- its id in the file, or a hash of its markup
     standing    TEXT NOT NULL, -- "present", "gone" from its file, or "removed" by the user
     corrections TEXT NOT NULL, -- JSON
-    carried     TEXT NOT NULL  -- JSON: what was given with it by a source that is not here
+    carried     TEXT NOT NULL, -- JSON: what was given with it by a source that is not here
+    copy_of     INTEGER        -- the text whose corrections it gets, if that one goes
 ) STRICT;
 
 CREATE TABLE IF NOT EXISTS settings (

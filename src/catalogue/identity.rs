@@ -23,6 +23,8 @@ pub(super) struct Identity<N> {
     pub label: Option<String>,
     /// Whether it is worth looking for by its likeness, which is slow.
     pub is_precious: bool,
+    /// Whether it was missing before, so that its name has been free for another to take.
+    pub had_gone: bool,
 }
 
 /// Gives the text of the old or new one with an index, if that can be had.
@@ -57,7 +59,7 @@ impl<'a, N: Eq + Hash> Pairs<'a, N> {
         pairs.by(|each| Some((&each.digest, &each.label)));
         pairs.by(|each| Some(&each.digest));
         pairs.by_likeness(old_content, new_content)?;
-        pairs.by(|each| Some(&each.name));
+        pairs.by_name(old_content, new_content)?;
         Ok(pairs)
     }
 
@@ -85,6 +87,11 @@ impl<'a, N: Eq + Hash> Pairs<'a, N> {
         (0..self.new.len())
             .filter(|&at| self.old_of[at].is_none())
             .collect()
+    }
+
+    fn new_left_by_name(&self) -> HashMap<&'a N, usize> {
+        let left = self.new_left().into_iter();
+        left.map(|at| (&self.new[at].name, at)).collect()
     }
 
     fn pair(&mut self, old: usize, new: usize) {
@@ -115,18 +122,27 @@ impl<'a, N: Eq + Hash> Pairs<'a, N> {
             self.old_left().iter().map(|&at| &*old[at].digest).collect();
         let new_digests: HashSet<&str> =
             self.new_left().iter().map(|&at| &*new[at].digest).collect();
-        let by_name: HashMap<&N, usize> = self
-            .new_left()
-            .into_iter()
-            .map(|at| (&new[at].name, at))
-            .collect();
+        let by_name = self.new_left_by_name();
         for was in self.old_left() {
             if let Some(&now) = by_name.get(&old[was].name)
                 && self.old_of[now].is_none()
                 && new_digests.contains(&*old[was].digest)
                 && !old_digests.contains(&*new[now].digest)
-                && likeness(&sequences(old_content(was)?), &sequences(new_content(now)?))
-                    >= MIN_LIKENESS
+                && are_alike(old_content(was)?, new_content(now)?)
+            {
+                self.pair(was, now);
+            }
+        }
+        Ok(())
+    }
+
+    /// What has a name of before is that one, rewritten. If it had gone, they must be alike too.
+    fn by_name(&mut self, old_content: Content, new_content: Content) -> Result<()> {
+        self.by(|each| Some(&each.name).filter(|_| !each.had_gone));
+        let mut by_name = self.new_left_by_name();
+        for was in self.old_left() {
+            if let Some(now) = by_name.remove(&self.old[was].name)
+                && are_alike(old_content(was)?, new_content(now)?)
             {
                 self.pair(was, now);
             }
@@ -201,8 +217,9 @@ fn sequences(text: Option<String>) -> HashSet<u64> {
         .collect()
 }
 
-fn likeness(a: &HashSet<u64>, b: &HashSet<u64>) -> f64 {
-    a.intersection(b).count() as f64 / a.len().max(b.len()).max(1) as f64
+fn are_alike(a: Option<String>, b: Option<String>) -> bool {
+    let (a, b) = (sequences(a), sequences(b));
+    a.intersection(&b).count() as f64 / a.len().max(b.len()).max(1) as f64 >= MIN_LIKENESS
 }
 
 #[cfg(test)]
@@ -227,6 +244,7 @@ mod tests {
                 digest: text.clone(),
                 label: None,
                 is_precious: true,
+                had_gone: false,
             };
             files.iter().map(identity).collect()
         };

@@ -4,13 +4,15 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::corrections::as_corrections;
+use super::corrections::{SET_COMMAND, as_corrections};
+use super::marks::listed_basis;
 use super::rows::Id;
 use super::{Catalogue, Entry};
+use crate::disk::record::LOCK;
 use crate::model::metadata::{Basis, Metadata, Scheme, standard_form};
 use crate::model::text::{nfc, some_of};
 use crate::source::name_index::{NameIndex, Named};
-use crate::source::table::{DERIVED_PERIOD, MetadataTable, Row};
+use crate::source::table::{AS_LISTED, DERIVED_PERIOD, MetadataTable, Row};
 use crate::{Error, Progress, Result};
 
 /// What one row changes.
@@ -21,6 +23,8 @@ struct Edits {
     reverted: Vec<String>,
     /// For the user: `a.txt: year 1862 → 1700`.
     told: Vec<String>,
+    /// The same of cells that differ only because the listing is out of date.
+    outdated: Vec<String>,
 }
 
 struct Listing<'a> {
@@ -32,7 +36,7 @@ struct Listing<'a> {
 
 impl Catalogue {
     /// Corrects the texts by an edited listing, or any table with an `id` or `file` column, and
-    /// returns how many changed. Only the cells that differ count, so the same table can be edited
+    /// returns how many changed. Only the cells that were edited count, so the same table can be edited
     /// and applied again and again. If any row is faulty, nothing is changed.
     pub fn correct_from(
         &mut self,
@@ -56,7 +60,7 @@ impl Catalogue {
 
         let mut edits: HashMap<Id, Edits> = HashMap::default();
         let mut first_rows: HashMap<Id, usize> = HashMap::default();
-        let (mut faults, mut told) = (Vec::new(), Vec::new());
+        let (mut faults, mut told, mut outdated) = (Vec::new(), Vec::new(), Vec::new());
         for row in &table.rows {
             let read = listing.text_of(row).and_then(|entry| {
                 if let Some(first) = first_rows.insert(entry.id, row.line) {
@@ -70,10 +74,12 @@ impl Catalogue {
                 ))
             });
             match read {
-                Ok((_, own)) if own.told.is_empty() => {}
                 Ok((id, mut own)) => {
-                    told.append(&mut own.told);
-                    edits.insert(id, own);
+                    outdated.append(&mut own.outdated);
+                    if !own.told.is_empty() {
+                        told.append(&mut own.told);
+                        edits.insert(id, own);
+                    }
                 }
                 Err(fault) => faults.push(Error::input(table.place(row), fault)),
             }
@@ -84,6 +90,12 @@ impl Catalogue {
         })?;
         if !told.is_empty() {
             progress.note(&some_of(&told));
+        }
+        if !outdated.is_empty() {
+            progress.note(&format!(
+                "changed in the catalogue since the listing was made, and kept so: {}",
+                some_of(&outdated)
+            ));
         }
         Ok(edits.len())
     }
@@ -194,12 +206,20 @@ impl<'a> Listing<'a> {
             if says(&entry.metadata) || is_former_name || is_garbled {
                 continue;
             }
+            let shown = |metadata: &Metadata| metadata.get(field).unwrap_or("(none)").to_owned();
+            if self.is_outdated(row, field, &cell.value, entry, uncorrected) {
+                edits.outdated.push(format!(
+                    "{}: {field} {}",
+                    entry.name,
+                    shown(&entry.metadata)
+                ));
+                continue;
+            }
             if says(uncorrected) {
                 edits.reverted.push(field.to_owned());
             } else {
                 edits.corrections.put(field, cell.clone());
             }
-            let shown = |metadata: &Metadata| metadata.get(field).unwrap_or("(none)").to_owned();
             edits.told.push(format!(
                 "{}: {field} {} → {}",
                 entry.name,
@@ -209,6 +229,36 @@ impl<'a> Listing<'a> {
         }
         edits.corrections = as_corrections(&edits.corrections, self.table.evidence())?;
         Ok(edits)
+    }
+
+    /// Of a cell that differs from the text's value: whether it is as it was listed, and the value
+    /// has come since.
+    fn is_outdated(
+        &self,
+        row: &Row,
+        field: &str,
+        cell: &str,
+        entry: &Entry,
+        uncorrected: &Metadata,
+    ) -> bool {
+        let (Some(marks), Some(held)) =
+            (self.table.cell(row, AS_LISTED), entry.metadata.value(field))
+        else {
+            return false;
+        };
+        // A cell that is put back undoes what a listing did.
+        if held.basis == Basis::Correction && ![SET_COMMAND, LOCK].contains(&&*held.evidence) {
+            return false;
+        }
+        if cell.is_empty() {
+            let values = [&entry.metadata, uncorrected].map(|metadata| metadata.get(field));
+            return values
+                .into_iter()
+                .flatten()
+                .all(|value| listed_basis(marks, field, value).is_none());
+        }
+        // A listing brings its corrections to a catalogue that lacks them.
+        listed_basis(marks, field, cell).is_some_and(|listed| listed <= held.basis)
     }
 
     /// Where a table lacks the column that says so, a period that follows from any date that the

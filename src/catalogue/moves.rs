@@ -10,7 +10,8 @@ use rusqlite::Connection;
 
 use super::identity::{Identity, Pairs};
 use super::readings::content;
-use super::rows::{FileRow, Id, Location, Rows};
+use super::rows::{FileRow, Id, Location, Rows, TextRow};
+use super::sources::SourceRow;
 use crate::model::text::{decode, sha256};
 use crate::source::files::File;
 use crate::{Progress, Result};
@@ -46,6 +47,9 @@ pub(super) fn identify(
         .collect();
     for listing in listings.iter_mut() {
         listing.known_as = by_location.get(&listing.location).copied();
+    }
+    if rows.sources.values().any(SourceRow::is_rootless) {
+        follow_links_of_format_1(rows, &by_location, listings);
     }
     hash(listings, |listing| listing.known_as.is_some(), progress)?;
     let is_settled = |listing: &Listing| match (listing.known_as, &listing.digest) {
@@ -101,6 +105,33 @@ pub(super) fn identify(
     Ok(())
 }
 
+/// Format 1 knew a link that was added alone by the file that it leads to.
+fn follow_links_of_format_1(
+    rows: &Rows,
+    by_location: &HashMap<&Location, Id>,
+    listings: &mut [Listing],
+) {
+    let mut taken: HashSet<Id> = listings
+        .iter()
+        .filter_map(|listing| listing.known_as)
+        .collect();
+    for listing in listings
+        .iter_mut()
+        .filter(|listing| listing.known_as.is_none())
+    {
+        let link = listing.location.path().filter(|path| path.is_symlink());
+        let Some(path) = link.and_then(|link| link.canonicalize().ok()) else {
+            continue;
+        };
+        if let Some(&id) = by_location.get(&Location::Disk { path, member: None })
+            && rows.is_only_from_format_1(&rows.files[&id])
+            && taken.insert(id)
+        {
+            listing.known_as = Some(id);
+        }
+    }
+}
+
 /// A file that was rewritten while its folder moved is found where its neighbours went.
 fn follow_neighbours(old: &[FileIdentity], new: &[FileIdentity], old_of: &mut [Option<usize>]) {
     fn path(file: &FileIdentity) -> Option<&Path> {
@@ -115,7 +146,7 @@ fn follow_neighbours(old: &[FileIdentity], new: &[FileIdentity], old_of: &mut [O
         former_folders.extend(folder(now).zip(was.and_then(|was| folder(&old[was]))));
     }
     let taken: HashSet<usize> = old_of.iter().flatten().copied().collect();
-    let left = (0..old.len()).filter(|at| !taken.contains(at));
+    let left = (0..old.len()).filter(|at| !taken.contains(at) && !old[*at].had_gone);
     let mut left: HashMap<&Path, usize> =
         left.filter_map(|at| Some((path(&old[at])?, at))).collect();
     for (now, was) in new.iter().zip(old_of).filter(|(_, was)| was.is_none()) {
@@ -205,15 +236,13 @@ fn as_it_was(file: &FileRow, before: &Rows, id: Id) -> FileIdentity {
         .layers
         .iter()
         .any(|layer| layer.depth == 0 && before.sources[&layer.source].source.gives_something());
-    let has_values = file
-        .texts
-        .iter()
-        .any(|text| !text.corrections.is_empty() || text.carried != Default::default());
+    let has_values = file.texts.iter().any(TextRow::has_values);
     Identity {
         name: file.location.clone(),
         digest: file.digest.clone(),
         label: file.location.as_ref().map(last_step),
         is_precious: !file.gone && (has_values || was_alone_in_its_source),
+        had_gone: file.gone,
     }
 }
 
@@ -226,6 +255,7 @@ fn as_it_is(listing: &Listing) -> FileIdentity {
             .expect("only files that were hashed are compared"),
         label: Some(last_step(&listing.location)),
         is_precious: false,
+        had_gone: false,
     }
 }
 

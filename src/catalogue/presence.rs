@@ -194,18 +194,19 @@ fn gone(rows: &Rows, presence: &Presence, view: View) -> Vec<Entry> {
             };
             if is_gone && let Some(stack) = rows.stack(file, view) {
                 let entry = stack.entry(file, text);
-                entries.extend(entry.map(|entry| match text.standing {
-                    Standing::Gone => as_former_member(entry),
-                    _ => entry,
-                }));
+                if text.standing == Standing::Gone || file.location.is_none() {
+                    entries.extend(entry.map(as_former));
+                } else {
+                    entries.extend(entry);
+                }
             }
         }
     }
     entries
 }
 
-/// Another member may have its number by now.
-fn as_former_member(entry: Entry) -> Entry {
+/// Another text may have its name by now.
+fn as_former(entry: Entry) -> Entry {
     let title = entry.metadata.get("title").unwrap_or("untitled");
     Entry {
         name: format!("the former {} “{title}”", entry.name),

@@ -261,6 +261,7 @@ fn pair_members(
             .map_or_else(|| unique("old", at), |reading| reading.hash.clone()),
         label: text.readings.first().and_then(title),
         is_precious: text.standing == Standing::Present,
+        had_gone: text.standing == Standing::Gone,
     };
     let as_it_is = |(at, text): (usize, &Fresh)| Identity {
         name: text
@@ -270,6 +271,7 @@ fn pair_members(
         digest: text.reading.hash.clone(),
         label: title(&text.reading),
         is_precious: false,
+        had_gone: false,
     };
     let old: Vec<_> = earlier.iter().enumerate().map(as_it_was).collect();
     let new: Vec<_> = fresh.iter().enumerate().map(as_it_is).collect();

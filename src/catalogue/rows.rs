@@ -69,6 +69,8 @@ pub(super) struct TextRow {
     pub standing: Standing,
     pub corrections: Metadata,
     pub carried: Carried,
+    /// The text that it came as a copy of, and succeeds if that goes.
+    pub copy_of: Option<Id>,
     pub readings: Vec<Reading>,
 }
 
@@ -90,6 +92,10 @@ pub(super) enum Standing {
 pub(crate) struct Carried {
     #[serde(skip_serializing_if = "Metadata::is_empty")]
     pub values: Metadata,
+    /// Format 1 did not say whose a value was, and a study there replaced all those of its texts.
+    /// These are of such a text, so a study that has sources does not see them.
+    #[serde(skip_serializing_if = "Metadata::is_empty")]
+    pub study_values: Metadata,
     #[serde(skip_serializing_if = "ReadOptions::is_default")]
     pub options: ReadOptions,
 }
@@ -182,7 +188,20 @@ impl FileRow {
     }
 }
 
+impl TextRow {
+    /// Whether it has values that no source would give it again.
+    pub fn has_values(&self) -> bool {
+        !self.corrections.is_empty() || self.carried != Carried::default()
+    }
+}
+
 impl Rows {
+    /// Whether no source has named this file on disk since its catalogue was upgraded.
+    pub fn is_only_from_format_1(&self, file: &FileRow) -> bool {
+        let is_rootless = |layer: &Layer| self.sources[&layer.source].is_rootless();
+        file.path().is_some() && !file.layers.is_empty() && file.layers.iter().all(is_rootless)
+    }
+
     pub fn file_mut(&mut self, id: Id) -> &mut FileRow {
         Arc::make_mut(self.files.entry(id).or_default())
     }

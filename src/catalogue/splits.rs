@@ -25,6 +25,8 @@ pub struct Split {
     /// The settings and the ids of the texts that it chose among, so that it can be made under
     /// other seeds.
     pub(crate) made_from: serde_json::Value,
+    /// Whether it is from format 1, which did not say if a study made it.
+    pub(crate) maker_is_guessed: bool,
     /// Whose values its texts have.
     pub(crate) view: View,
     /// The seed of the search, unless the split was ready-made.
@@ -195,6 +197,25 @@ impl Catalogue {
             );
         }
         Ok(split)
+    }
+
+    /// A split that was only guessed to be a study's is not, if it has other settings.
+    pub(crate) fn check_guess_of_maker(
+        &mut self,
+        study: Id,
+        has_its_settings: impl Fn(&Split) -> bool,
+    ) -> Result<()> {
+        let Some(name) = self.rows()?.studies[&study].split.clone() else {
+            return Ok(());
+        };
+        let split = self.split_without_members(&name)?;
+        if split.is_some_and(|split| split.maker_is_guessed && !has_its_settings(&split)) {
+            self.change(|_, rows| {
+                rows.studies.get_mut(&study).expect("it has a split").split = None;
+                Ok(())
+            })?;
+        }
+        Ok(())
     }
 
     /// The name for a study's split: its own name, unless a split that is not the study's has it.

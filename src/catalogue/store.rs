@@ -112,8 +112,9 @@ fn load_files(connection: &Connection, places: &Places) -> Result<BTreeMap<Id, A
     }
 
     let mut readings = load_readings(connection)?;
-    let mut query = connection
-        .prepare("SELECT id, file, number, member, standing, corrections, carried FROM texts")?;
+    let mut query = connection.prepare(
+        "SELECT id, file, number, member, standing, corrections, carried, copy_of FROM texts",
+    )?;
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
         let id = row.get(0)?;
@@ -125,6 +126,7 @@ fn load_files(connection: &Connection, places: &Places) -> Result<BTreeMap<Id, A
             standing: standing.map_err(|_| rusqlite::Error::InvalidColumnIndex(4))?,
             corrections: from_json(row, 5)?,
             carried: from_json(row, 6)?,
+            copy_of: row.get(7)?,
             readings: readings.remove(&id).unwrap_or_default(),
         };
         push_exactly(&mut files.entry(row.get(1)?).or_default().texts, text);
@@ -215,7 +217,7 @@ fn save_file(
         let standing: &str = text.standing.into();
         let (corrections, carried) = (to_json(&text.corrections), to_json(&text.carried));
         run(
-            "INSERT OR REPLACE INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 text.id,
                 id,
@@ -223,7 +225,8 @@ fn save_file(
                 text.member,
                 standing,
                 corrections,
-                carried
+                carried,
+                text.copy_of
             ],
         )?;
         for reading in &text.readings {

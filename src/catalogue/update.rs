@@ -89,6 +89,8 @@ pub(super) fn update(
     }
     warn_of(&unnamed_faults, progress);
     rows.drop_empty_added_sources();
+    rows.link_copies(before);
+    let heirs = rows.succeed_originals(connection, progress)?;
 
     // A file that has lost a source is read as its other sources want it.
     let has_lost_a_source = |(id, file): &(&Id, &Arc<FileRow>)| {
@@ -102,6 +104,7 @@ pub(super) fn update(
         .iter()
         .filter(has_lost_a_source)
         .map(|(&id, _)| id)
+        .chain(heirs)
         .collect();
     match intake::read_again(connection, rows, ids, progress) {
         Err(fault @ Error::Input { .. }) => progress.warn(&fault.to_string()),
@@ -275,9 +278,9 @@ fn replace_layer(rows: &Rows, file: &mut FileRow, Claim { scan, described }: &Cl
         _ => tables().any(|table| table.evidence() == evidence),
     };
     for text in &mut file.texts {
-        text.carried
-            .values
-            .retain(|field, value| !owns(field, &value.evidence));
+        for values in [&mut text.carried.values, &mut text.carried.study_values] {
+            values.retain(|field, value| !owns(field, &value.evidence));
+        }
     }
 }
 

@@ -37,6 +37,7 @@ pub(super) struct Stack<'a> {
     other_studies: Vec<&'a Layer>,
     /// Of the one study that has the last word, and says how the file is read.
     study: Vec<&'a Layer>,
+    view: View,
 }
 
 impl Rows {
@@ -97,6 +98,7 @@ impl Rows {
             added,
             other_studies: studies,
             study,
+            view,
         })
     }
 
@@ -128,6 +130,22 @@ impl Stack<'_> {
             .or(rooted)
             .or(self.added.first())
             .expect("a stack has a layer")
+    }
+
+    fn carried<'t>(&self, text: &'t TextRow) -> impl DoubleEndedIterator<Item = &'t Metadata> {
+        let sees_all = matches!(self.view, View::Catalogue { .. });
+        let study_values = sees_all.then_some(&text.carried.study_values);
+        study_values.into_iter().chain([&text.carried.values])
+    }
+
+    /// All that was given with a text, the weakest first.
+    fn given<'t>(&'t self, text: &'t TextRow) -> impl Iterator<Item = &'t Metadata> {
+        let layers = self
+            .added
+            .iter()
+            .chain(&self.other_studies)
+            .chain(&self.study);
+        self.carried(text).chain(layers.map(|layer| &layer.given))
     }
 
     fn options_of(&self, layers: &[&Layer]) -> ReadOptions {
@@ -162,9 +180,7 @@ impl Stack<'_> {
         };
         let layers = self.added.iter().chain(&self.study);
         let hint = layers.clone().rev().find_map(|layer| layer.format.clone());
-        let values = [&text.carried.values]
-            .into_iter()
-            .chain(layers.map(|layer| &layer.given));
+        let values = self.carried(text).chain(layers.map(|layer| &layer.given));
         let language = values
             .rev()
             .find(|values| values.value("language").is_some());
@@ -196,34 +212,23 @@ impl Stack<'_> {
         let naming = self.naming_layer();
         let mut metadata = reading.metadata.clone();
         add_found(&mut metadata, &naming.found, &naming.name);
-        metadata.merge(&text.carried.values);
-        for layer in self
-            .added
-            .iter()
-            .chain(&self.other_studies)
-            .chain(&self.study)
-        {
-            metadata.merge(&layer.given);
+        for values in self.given(text) {
+            metadata.merge(values);
         }
         metadata
     }
 
     /// What counts for a text although the study itself does not say it.
-    pub fn inherited(&self, text: &TextRow, view: View) -> Carried {
+    pub fn inherited(&self, text: &TextRow) -> Carried {
         // A study without sources says nothing itself.
-        let own = if matches!(view, View::Study(_)) {
+        let own = if matches!(self.view, View::Study(_)) {
             &self.study[..]
         } else {
             &[]
         };
-        let mut values = text.carried.values.clone();
-        for layer in self
-            .added
-            .iter()
-            .chain(&self.other_studies)
-            .chain(&self.study)
-        {
-            values.merge(&layer.given);
+        let mut values = Metadata::default();
+        for given in self.given(text) {
+            values.merge(given);
         }
         values.retain(|field, _| own.iter().all(|layer| layer.given.value(field).is_none()));
         let given = self.given_options(text);
@@ -236,7 +241,11 @@ impl Stack<'_> {
             format: given.format.filter(|_| declared.format.is_none()),
             language: None,
         };
-        Carried { values, options }
+        Carried {
+            values,
+            options,
+            ..Carried::default()
+        }
     }
 
     pub fn name(&self, text: &TextRow) -> String {

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use dair::{Cell, Format, Progress, Results, Study, Table};
+use dair::{Catalogue, Cell, Format, Progress, Results, Study, Table};
 
 use super::Context;
 use super::arguments::load_study;
+use super::console::counted;
 use super::fetch::NetworkArgs;
 
 #[derive(Args)]
@@ -35,6 +36,7 @@ impl Run {
         study.locked = self.locked;
         let out = self.out.unwrap_or_default();
         let results = study.run(&out, context.console)?;
+        warn_of_unused_corrections(&out, context)?;
 
         let mut tables = vec![(study.name(), tell_of(&study, &results, &out, context)?)];
         if let (Some(beside), Some(results)) = (&study.beside, results.beside()) {
@@ -46,6 +48,31 @@ impl Run {
             _ => context.console.table(&Table::stacked("study", tables)),
         }
     }
+}
+
+/// `dair set` writes to the current folder's catalogue, and a run has its own among its results.
+fn warn_of_unused_corrections(out: &Path, context: &Context) -> Result<()> {
+    let here = context.catalogue_path();
+    let used = out.join(&here);
+    if context.catalogue.is_some() || here == used {
+        return Ok(());
+    }
+    // The run did not need it, so it may as well be missing or unreadable.
+    let Ok(catalogue) = Catalogue::read_only(&here) else {
+        return Ok(());
+    };
+    let unused = catalogue.corrected_but_not_in(&Catalogue::read_only(&used)?)?;
+    if let Some(first) = unused.first() {
+        context.console.warn(&format!(
+            "this run used {}, without the corrections that {here} has for {}, such as {}; give \
+             `--catalogue {here}` to use them",
+            used.display(),
+            counted(unused.len(), "text"),
+            first.name,
+            here = here.display()
+        ));
+    }
+    Ok(())
 }
 
 /// Prints what a reader wants at once, and returns the distances for a program.

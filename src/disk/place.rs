@@ -18,6 +18,26 @@ pub(crate) fn real_path(path: &Path) -> Result<PathBuf> {
     Ok(full)
 }
 
+/// The path by which a text's file is known. A link to a file is a file of its own, which can be
+/// deleted or be one of several; links to folders and zips are followed.
+pub(crate) fn file_path(path: &Path) -> Result<PathBuf> {
+    let is_zip = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+    if let (Some(folder), Some(name)) = (path.parent(), path.file_name())
+        && path.is_symlink()
+        && path.is_file()
+        && !is_zip
+    {
+        let folder = real_path(folder)?;
+        // Standard input leads to another file each time.
+        if !folder.starts_with("/dev") && !folder.starts_with("/proc") {
+            return Ok(folder.join(name));
+        }
+    }
+    real_path(path)
+}
+
 /// The place of `path` from `base`, both being real paths: `./texts/a.txt` or `./../a.txt`.
 /// On another drive, it is the full path.
 pub(crate) fn of(path: &Path, base: &Path) -> String {

@@ -2,6 +2,7 @@
 //! and what is not a text.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
 use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,9 @@ pub(crate) const LOCK: &str = "dair.lock";
 
 /// The folder of an adaptation's plan and trained models.
 pub(crate) const JOBS: &str = "jobs";
+
+/// The name of a run's or an adaptation's report.
+pub(crate) const REPORT: &str = "report.html";
 
 /// What a report has near its top, so that it is known under any name.
 pub(crate) const REPORT_MARK: &str = "<meta name=\"generator\" content=\"dair\">";
@@ -28,8 +32,11 @@ const RECEIPTS: [(Job, &str); 3] = [
 ];
 
 /// The commands that write files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Job {
     Run,
     Adapt,
@@ -145,10 +152,17 @@ impl Record {
         }
         // Hidden files are often lost when a folder is passed on.
         if folder.join(LOCK).is_file() {
-            names.extend([LOCK, "report.html", "tables", "figures"]);
+            names.extend([LOCK, REPORT, "tables", "figures"]);
         }
         names
     }
+}
+
+/// False if the file cannot be read.
+pub(crate) fn is_report(path: &Path) -> bool {
+    let mut opening = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take(512).read_to_end(&mut opening));
+    read.is_ok() && String::from_utf8_lossy(&opening).contains(REPORT_MARK)
 }
 
 fn stays_inside(name: &str) -> bool {

@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::disk::record::{Job, Record, Written};
+use crate::disk::record::{Job, REPORT, Record, Written, is_report};
 use crate::disk::{self, Owner, PARTIAL, place};
 use crate::model::text::{counted, sha256, some_of};
 use crate::{Error, Progress, Result};
 
 /// Where files go that dair wrote without noting their hashes, so that they may hold edits.
 const EARLIER: &str = "earlier-results";
+
+const REMEDY: &str = "Nothing was written; rename or delete it, or give another folder with --out";
 
 /// A file to be written.
 pub(crate) struct OutputFile {
@@ -85,6 +87,30 @@ impl OutputFolder {
         self.written
             .files
             .insert(name.to_owned(), vec![sha256(bytes)]);
+    }
+
+    /// Has a file kept among the earlier results, if it is replaced.
+    pub fn set_aside(&mut self, name: &str) {
+        self.written.files.insert(name.to_owned(), Vec::new());
+    }
+
+    /// Fails if the report's name is taken, so that no work is begun that cannot be written.
+    pub fn check_report_is_free(&self) -> Result<()> {
+        let path = self.path.join(REPORT);
+        if self.written.files.contains_key(REPORT) || !path.exists() {
+            return Ok(());
+        }
+        let mut jobs = self.record.0.iter();
+        let cause = match jobs.find(|(_, written)| written.files.contains_key(REPORT)) {
+            Some((job, _)) => format!("this is the report of `dair {job}`"),
+            // It may turn out to be just what is written.
+            None if is_report(&path) => return Ok(()),
+            None => "dair did not write this file".to_owned(),
+        };
+        Err(in_the_way(
+            &self.shown.join(REPORT),
+            &format!("{cause}. {REMEDY}"),
+        ))
     }
 
     /// Has a file neither replaced nor removed.
@@ -218,9 +244,7 @@ impl OutputFolder {
             Found::Edited => "this file was edited, and the results have changed since",
             _ => "dair did not write this file, or its record of that is lost",
         };
-        let mut problem = format!(
-            "{cause}. Nothing was written; rename or delete it, or give another folder with --out"
-        );
+        let mut problem = format!("{cause}. {REMEDY}");
         if !others.is_empty() {
             problem += &format!(". Also in the way: {}", some_of(others));
         }
@@ -273,7 +297,7 @@ impl OutputFolder {
         if moved > 0 {
             self.written.kept.insert(EARLIER.to_owned());
             progress.warn(&format!(
-                "{} from an earlier dair may hold your edits, and went to {}",
+                "{} from an earlier dair may hold your edits or other results, and went to {}",
                 counted(moved, "file"),
                 self.shown.join(EARLIER).display()
             ));

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::figures::Figure;
 use super::folder::OutputFile;
 use super::{Format, Table};
-use crate::disk::record::REPORT_MARK;
+use crate::disk::record::{REPORT, REPORT_MARK};
 
 /// A table with more rows than this starts folded. Set by judgement: about a screen.
 const MAX_OPEN_ROWS: usize = 25;
@@ -117,7 +117,7 @@ impl Page {
 
     pub fn finish(mut self) -> Report {
         let html = std::mem::take(&mut self.html) + "</body></html>\n";
-        self.add_file("report.html".to_owned(), html);
+        self.add_file(REPORT.to_owned(), html);
         self.report
     }
 }

@@ -81,6 +81,7 @@ impl Study {
         progress: &dyn Progress,
     ) -> Result<Results> {
         let mut folder = OutputFolder::open(path, Job::Run, Some(&self.owner))?;
+        folder.check_report_is_free()?;
         let lock_file = LockFile::find(path)?;
         if self.locked && lock_file.is_none() {
             refuse!(
@@ -150,7 +151,9 @@ impl Study {
             ));
         }
         stages.take_in(file, &lock)?;
-        if !file.is_edited(&lock) {
+        if !lock.names_its_study() {
+            folder.set_aside(LOCK);
+        } else if !file.is_edited() {
             folder.adopt(LOCK, &file.bytes);
         }
         Ok(self.locked.then_some(lock))

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value, json};
 
 use super::{Cell, Table};
-use crate::catalogue::{Catalogue, Entry};
+use crate::catalogue::{Catalogue, Entry, marks_of};
 use crate::model::corpus::Text;
 use crate::model::metadata::{FIELDS, Metadata, Scheme};
-use crate::source::table::DERIVED_PERIOD;
+use crate::source::table::{AS_LISTED, DERIVED_PERIOD};
 use crate::source::{self, Context, Network, Query};
 use crate::{Progress, Result};
 
@@ -18,11 +18,18 @@ impl Entry {
     pub fn listing(entries: &[Self], scheme: &Scheme) -> Table {
         let known = entries.iter().flat_map(|entry| entry.metadata.fields());
         let mut invented: BTreeSet<&str> = known.map(|(field, _)| field).collect();
-        invented
-            .retain(|field| !FIELDS.contains(field) && ![DERIVED_PERIOD, "file"].contains(field));
+        invented.retain(|field| {
+            !FIELDS.contains(field) && ![DERIVED_PERIOD, AS_LISTED, "file"].contains(field)
+        });
         let fields: Vec<&str> = FIELDS.into_iter().chain(invented).collect();
-        let mut table =
-            Table::new([&["id", "file"], &fields[..], &["words", DERIVED_PERIOD]].concat());
+        let mut table = Table::new(
+            [
+                &["id", "file"],
+                &fields[..],
+                &["words", DERIVED_PERIOD, AS_LISTED],
+            ]
+            .concat(),
+        );
         for entry in entries {
             let mut row = vec![Cell::Count(entry.id as u64), entry.name.as_str().into()];
             row.extend(
@@ -30,7 +37,11 @@ impl Entry {
                     .iter()
                     .map(|field| Cell::from(entry.field(field, scheme))),
             );
-            row.extend([entry.words.into(), entry.derived_period(scheme).into()]);
+            row.extend([
+                entry.words.into(),
+                entry.derived_period(scheme).into(),
+                marks_of(&entry.metadata).into(),
+            ]);
             table.push(row);
         }
         table

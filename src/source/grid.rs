@@ -53,21 +53,27 @@ fn separated(name: &str, text: &str, separator: u8) -> Result<Vec<Row>> {
         let line = start.line() as usize + rest.take_while(|&&byte| byte == b'\n').count();
         rows.push(Row {
             line,
-            cells: record.iter().map(unguarded).collect(),
+            cells: record.iter().map(unquoted).map(unguarded).collect(),
         });
     }
 }
 
+/// After `, ` the reader leaves a cell's quotation marks on it. Any others are part of its value.
+fn unquoted(cell: &str) -> &str {
+    let quoted = || {
+        cell.strip_prefix(' ')?
+            .trim()
+            .strip_prefix('"')?
+            .strip_suffix('"')
+    };
+    quoted()
+        .filter(|inner| !inner.contains('"'))
+        .unwrap_or(cell)
+}
+
 /// Takes off the apostrophe that keeps a spreadsheet from reading a cell as a formula.
 fn unguarded(cell: &str) -> String {
-    let mut cell = cell.trim();
-    // After `, ` the reader leaves quotation marks on a cell.
-    let quoted = cell
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'));
-    if let Some(inner) = quoted.filter(|inner| !inner.contains('"')) {
-        cell = inner;
-    }
+    let cell = cell.trim();
     let formula = cell
         .strip_prefix('\'')
         .filter(|rest| rest.starts_with(['=', '+', '-', '@']));

@@ -1,7 +1,6 @@
 //! Files, folders and zips on disk.
 
 use std::ffi::OsString;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
@@ -10,7 +9,7 @@ use rayon::prelude::*;
 use super::files::{File, Local, Stamp, is_litter, join_pages, members, sort_by_name};
 use super::provider::register;
 use super::{Context, Provider, Request, manifest};
-use crate::disk::record::{REPORT_MARK, Record};
+use crate::disk::record::{Record, is_report};
 use crate::disk::{self, place};
 use crate::model::text::{nfc, sha256};
 use crate::{Error, Progress, Result, extract};
@@ -52,11 +51,12 @@ pub(super) fn list(path: &Path, progress: &dyn Progress) -> Result<Vec<Result<Fi
     if !kind.is_file() && !kind.is_dir() {
         return Ok(vec![stream(path)]);
     }
-    let root = place::real_path(path)?;
+    let root = place::file_path(path)?;
     let Walked {
         mut entries,
         faults,
         written_into,
+        has_links,
     } = walk(path);
     let mut output_names = HashSet::default();
     for folder in written_into {
@@ -73,7 +73,7 @@ pub(super) fn list(path: &Path, progress: &dyn Progress) -> Result<Vec<Result<Fi
     let found = entries
         .into_par_iter()
         .with_min_len(256)
-        .map(|entry| file(entry, path, &root));
+        .map(|entry| file(entry, path, &root, has_links));
     for file in found.collect::<Vec<_>>() {
         match file {
             Ok(zip) if zip.has_extension("zip") => {
@@ -101,12 +101,14 @@ struct Walked {
     faults: Vec<Error>,
     /// The folders that hold output of dair's.
     written_into: std::collections::BTreeSet<PathBuf>,
+    has_links: bool,
 }
 
 fn walk(path: &Path) -> Walked {
     let mut walked = Walked::default();
     let is_wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
+        walked.has_links |= entry.depth() > 0 && entry.path_is_symlink();
         if entry.depth() > 0 && Record::is_sign(&name) {
             walked
                 .written_into
@@ -161,15 +163,14 @@ fn is_copy_of_output(path: &Path, output_names: &HashSet<OsString>) -> bool {
             .file_name()
             .is_some_and(|name| output_names.contains(name));
     }
-    // A file that cannot be read is reported when its turn comes.
-    let mut opening = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(512).read_to_end(&mut opening));
-    read.is_ok() && String::from_utf8_lossy(&opening).contains(REPORT_MARK)
+    is_report(path)
 }
 
-fn file(entry: walkdir::DirEntry, given: &Path, root: &Path) -> Result<File> {
+/// `root` is what the `given` path leads to. Without links below it, nothing more need be looked up.
+fn file(entry: walkdir::DirEntry, given: &Path, root: &Path, has_links: bool) -> Result<File> {
     let kind = std::fs::metadata(entry.path()).map_err(Error::io(entry.path()))?;
     let (path, name) = match entry.path().strip_prefix(given) {
+        Ok(steps) if has_links => (place::file_path(entry.path())?, steps.as_os_str()),
         Ok(steps) if entry.depth() > 0 => (root.join(steps), steps.as_os_str()),
         _ => (root.to_owned(), entry.file_name()),
     };

@@ -19,8 +19,20 @@ const MAX_ROWS_ABOVE_HEADER: usize = 50;
 /// is the same, the user has not given one.
 pub(crate) const DERIVED_PERIOD: &str = "derived_period";
 
+/// A listing's record of what its cells held.
+pub(crate) const AS_LISTED: &str = "as_listed";
+
 /// Columns that identify or measure a text.
-const NOT_FIELDS: [&str; 7] = ["", "file", "id", "name", "origin", "words", DERIVED_PERIOD];
+const NOT_FIELDS: [&str; 8] = [
+    "",
+    "file",
+    "id",
+    "name",
+    "origin",
+    "words",
+    DERIVED_PERIOD,
+    AS_LISTED,
+];
 
 #[derive(Clone, Debug)]
 pub(crate) struct MetadataTable {

@@ -99,6 +99,11 @@ impl Design {
         catalogue.corpus(&again)
     }
 
+    /// Whether a stored split was made with these settings.
+    pub(crate) fn made(&self, split: &Split, scheme: &Scheme) -> bool {
+        split.made_from[0] == json!(self) && split.made_from[1] == json!(scheme)
+    }
+
     /// Chooses the texts of a split. Of all this, the catalogue keeps only the findings.
     fn fill(
         &self,

@@ -124,6 +124,8 @@ impl<'a> Stages<'a> {
             entries,
             progress,
         } = self;
+        catalogue
+            .check_guess_of_maker(declared.id, |split| study.design.made(split, &study.scheme))?;
         let name = catalogue.split_name_for(declared.id)?;
         if name != study.name() {
             progress.warn(&format!(

@@ -5,6 +5,7 @@
 //! until a source gives it again, and how they were read is worked out from the result.
 
 mod relocate;
+mod studies;
 mod texts;
 
 use std::collections::BTreeMap;
@@ -13,14 +14,15 @@ use std::sync::Arc;
 
 use rusqlite::{Connection, TransactionBehavior};
 
-use self::relocate::find_beside_the_catalogue;
+use self::relocate::{find_beside_the_catalogue, follow_links};
+use self::studies::{old_studies, set_study_values_apart};
 use self::texts::{OldFile, move_contents, old_files};
 use super::places::Places;
 use super::rows::{FileRow, Id, Layer, Rows, TextRow, next_id};
-use super::sources::{SourceRow, StudyRow};
-use super::{FORMAT, View, from_json};
+use super::sources::SourceRow;
+use super::{FORMAT, View};
 use crate::Result;
-use crate::disk::Owner;
+
 use crate::source::Source;
 use crate::source::files::Stamp;
 
@@ -49,6 +51,9 @@ fn from_format_1(connection: &Connection, folder: &Path) -> Result<()> {
         move_contents(connection, file)?;
     }
     find_beside_the_catalogue(&mut files, folder);
+    let roots: Vec<_> = files.iter().map(OldFile::root).collect();
+    follow_links(&mut files)?;
+    set_study_values_apart(connection, &mut files)?;
 
     let empty = Rows {
         places: Places::new(folder),
@@ -56,9 +61,9 @@ fn from_format_1(connection: &Connection, folder: &Path) -> Result<()> {
     };
     let mut rows = empty.clone();
     let mut sources: BTreeMap<_, Id> = BTreeMap::new();
-    for file in files {
+    for (file, root) in files.into_iter().zip(roots) {
         let source = *sources
-            .entry(file.root())
+            .entry(root)
             .or_insert_with(|| rows.new_rootless_source());
         rows.take_file(file, source);
     }
@@ -127,38 +132,4 @@ impl Rows {
         }
         self.files.insert(next_id(&self.files), Arc::new(file));
     }
-}
-
-/// The studies that have results. Each owns the split of its name, unless that was made again by
-/// hand, which shows in the numbers of its test texts.
-fn old_studies(connection: &Connection) -> Result<BTreeMap<Id, StudyRow>> {
-    let mut studies = BTreeMap::new();
-    let mut query = connection.prepare("SELECT study, result FROM results ORDER BY study")?;
-    let mut rows = query.query([])?;
-    while let Some(row) = rows.next()? {
-        let name: String = row.get(0)?;
-        let result: serde_json::Value = from_json(row, 1)?;
-        let scores = result
-            .pointer("/0/spellings/0/matrix/splits/0/0/tests")
-            .and_then(|tests| tests.as_array());
-        let measured = scores
-            .into_iter()
-            .flatten()
-            .map(|texts| texts.as_array().map(Vec::len));
-        let mut counts = connection.prepare_cached(
-            "SELECT count(*) FROM members WHERE split = ? AND part = 'test' \
-             GROUP BY grouping ORDER BY grouping",
-        )?;
-        let stored = counts
-            .query_map([&name], |row| row.get(0))?
-            .collect::<Result<Vec<Option<usize>>, _>>()?;
-        let split = measured.eq(stored).then(|| name.clone());
-        let owner = Owner {
-            name,
-            file: None,
-            digest: None,
-        };
-        studies.insert(next_id(&studies), StudyRow { owner, split });
-    }
-    Ok(studies)
 }

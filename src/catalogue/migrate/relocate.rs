@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use foldhash::{HashMap, HashSet};
+
 use super::texts::OldFile;
-use crate::catalogue::rows::Location;
-use crate::disk;
+use crate::Result;
+use crate::catalogue::rows::{Id, Location};
+use crate::disk::{self, place};
 use crate::model::text::sha256;
 
 impl OldFile {
@@ -37,12 +40,13 @@ impl OldFile {
 /// A project that was moved or copied has its files beside its catalogue, and not at the full
 /// paths that format 1 stored.
 pub(super) fn find_beside_the_catalogue(files: &mut [OldFile], folder: &Path) {
-    let taken: foldhash::HashSet<Location> =
-        files.iter().map(|file| file.location.clone()).collect();
-    let mut by_root: BTreeMap<PathBuf, Vec<&mut OldFile>> = BTreeMap::new();
-    for file in files {
+    let locations = files.iter().map(|file| file.location.clone());
+    let taken: HashMap<Location, usize> = locations.zip(0..).collect();
+    let mut twins = Vec::new();
+    let mut by_root: BTreeMap<PathBuf, Vec<(usize, &mut OldFile)>> = BTreeMap::new();
+    for (at, file) in files.iter_mut().enumerate() {
         if let Some(root) = file.root().filter(|root| !root.starts_with(folder)) {
-            by_root.entry(root).or_default().push(file);
+            by_root.entry(root).or_default().push((at, file));
         }
     }
     for (root, files) in by_root {
@@ -52,12 +56,12 @@ pub(super) fn find_beside_the_catalogue(files: &mut [OldFile], folder: &Path) {
         let is_there = |new_root: &PathBuf| {
             files
                 .iter()
-                .any(|file| moved(file, new_root).is_some_and(|path| file.could_be(&path)))
+                .any(|(_, file)| moved(file, new_root).is_some_and(|path| file.could_be(&path)))
         };
         let Some(new_root) = likely_roots(&root, folder).find(is_there) else {
             continue;
         };
-        for file in files {
+        for (at, file) in files {
             if let (Some(path), Location::Disk { member, .. }) =
                 (moved(file, &new_root), &file.location)
             {
@@ -66,12 +70,38 @@ pub(super) fn find_beside_the_catalogue(files: &mut [OldFile], folder: &Path) {
                     member: member.clone(),
                 };
                 // A study that was run again after a move has its files in there twice.
-                if !taken.contains(&location) {
-                    file.location = location;
+                match taken.get(&location) {
+                    None => file.location = location,
+                    Some(&twin) => twins.push((twin, at)),
                 }
             }
         }
     }
+    for (twin, original) in twins {
+        let originals: Vec<Id> = files[original].texts.iter().map(|text| text.id).collect();
+        if files[twin].digest == files[original].digest {
+            for (text, original) in files[twin].texts.iter_mut().zip(originals) {
+                text.copy_of = Some(original);
+            }
+        }
+    }
+}
+
+/// Format 1 followed no link below the folder that was added.
+pub(super) fn follow_links(files: &mut [OldFile]) -> Result<()> {
+    let mut taken: HashSet<Location> = files.iter().map(|file| file.location.clone()).collect();
+    for file in files {
+        if let Location::Disk { path, member } = &file.location {
+            let location = Location::Disk {
+                path: place::file_path(path)?,
+                member: member.clone(),
+            };
+            if taken.insert(location.clone()) {
+                file.location = location;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Where `root` would be had it moved with the catalogue: each end of its path, below the

@@ -38,7 +38,7 @@ fn hash_packed(word: u128) -> u64 {
 }
 
 /// The same as [`hash_packed`] for a word of up to 16 bytes.
-fn hash_bytes(word: &[u8]) -> u64 {
+pub(crate) fn hash_bytes(word: &[u8]) -> u64 {
     let mut hash = 0;
     for chunk in word.chunks(16) {
         let mut packed = 0;

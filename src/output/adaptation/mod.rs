@@ -24,7 +24,7 @@ impl Study {
     ) -> Result<Adaptation> {
         let folder = folder.as_ref();
         // Another study's folder is refused before anything is fetched into it.
-        OutputFolder::open(folder, Job::Adapt, Some(&self.owner))?;
+        OutputFolder::open(folder, Job::Adapt, Some(&self.owner))?.check_report_is_free()?;
         let mut stages = Stages::begin(self, &self.catalogue_in(folder), None, progress)?;
         let split = stages.split()?;
         let corpus = stages.catalogue.corpus(&split)?;
@@ -84,9 +84,11 @@ impl Adaptation {
         self.output_folder()?.write(&report.files(), progress)
     }
 
-    /// Fails if the folder is another study's.
+    /// Fails if the folder is another study's, or holds another report.
     fn output_folder(&self) -> Result<OutputFolder> {
-        OutputFolder::open(self.folder(), Job::Adapt, self.owner.as_ref())
+        let folder = OutputFolder::open(self.folder(), Job::Adapt, self.owner.as_ref())?;
+        folder.check_report_is_free()?;
+        Ok(folder)
     }
 
     /// The table that has this name in the report's `tables/`, such as `scores`; or `epochs`,

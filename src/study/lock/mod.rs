@@ -121,6 +121,11 @@ impl Lock {
         format!("{HEADING}{}\n{body}", sha256(&body))
     }
 
+    /// Those of dair 0.1.0 do not say whose they are.
+    pub fn names_its_study(&self) -> bool {
+        self.study.is_some()
+    }
+
     /// Whether this is, or was, the lock of a study of this name with these texts.
     pub fn belongs_to(&self, name: &str, entries: &[Entry]) -> bool {
         let names: HashSet<&str> = entries.iter().map(|entry| &*entry.name).collect();
@@ -221,6 +226,7 @@ impl LockedText {
             carried: Carried {
                 values: parse(&self.given)?,
                 options: self.read.clone(),
+                ..Carried::default()
             },
         })
     }
@@ -287,17 +293,11 @@ impl LockFile {
     }
 
     /// Whether someone has changed more than its line ends or encoding.
-    pub fn is_edited(&self, lock: &Lock) -> bool {
+    pub fn is_edited(&self) -> bool {
         let text = self.text().text;
-        match text
+        let hash_and_body = text
             .strip_prefix(HEADING)
-            .and_then(|rest| rest.split_once('\n'))
-        {
-            Some((hash, body)) => sha256(body) != hash,
-            None => {
-                lock.study.is_some()
-                    || text.lines().filter(|line| line.starts_with('#')).count() > 1
-            }
-        }
+            .and_then(|rest| rest.split_once('\n'));
+        hash_and_body.is_none_or(|(hash, body)| sha256(body) != hash)
     }
 }

@@ -50,6 +50,7 @@ fn assert_whole(folder: &Folder) {
     let mut listed = folder.rows("list");
     for row in &mut listed {
         row.remove("derived_period");
+        row.remove("as_listed");
     }
     assert_eq!(listed, printed("list.csv"));
     assert_eq!(folder.rows("distance mine"), printed("mine.csv"));
@@ -123,6 +124,66 @@ fn results_whose_hashes_were_not_noted_are_set_aside() {
         "perhaps edited"
     );
     assert!(!folder.path(".dair-run").exists());
+}
+
+#[test]
+fn a_lock_that_does_not_name_its_study_is_set_aside() {
+    let folder = project();
+    let lock = folder.read("dair.lock");
+    folder.write("other.toml", folder.read("study.toml"));
+    folder.run("run other.toml");
+    assert_eq!(folder.read("earlier-results/dair.lock"), lock);
+}
+
+#[test]
+fn a_split_of_a_studys_name_that_was_made_by_hand_stays() {
+    let folder = project();
+    let by_hand = "UPDATE splits SET design = json_set(design, '$.made_from[0].seed', 9)";
+    database(&folder).execute_batch(by_hand).unwrap();
+    assert!(
+        folder
+            .exits(0, "run study.toml")
+            .1
+            .contains("the study's is study-2")
+    );
+}
+
+#[test]
+fn a_study_does_not_see_what_another_gave() {
+    let folder = project();
+    let another = "INSERT INTO fields (text, field, basis, value, evidence) \
+                   VALUES (2, 'use', 2, 'no', 'other.csv')";
+    database(&folder).execute_batch(another).unwrap();
+    folder.run("run study.toml --locked");
+    assert_eq!(folder.field("id=2", "use"), "no");
+}
+
+#[test]
+fn a_text_that_a_move_doubled_is_one_again() {
+    let folder = project();
+    let twin = "
+        INSERT INTO texts (id, origin, file, name, format, words, hash, warnings, reading)
+            SELECT 20, '/moved/texts/1.txt', '/moved/texts/1.txt', name, format, words, hash,
+                warnings, reading FROM texts WHERE id = 2;
+        INSERT INTO bodies SELECT 20, body FROM bodies WHERE text = 2;
+        INSERT INTO fields (text, field, basis, value, evidence)
+            VALUES (20, 'title', 3, 'Before', 'dair set')";
+    database(&folder).execute_batch(twin).unwrap();
+    assert_eq!(folder.field("title=Before", "id"), "20");
+    folder.run("run study.toml");
+    assert_eq!(folder.field("title=Before", "id"), "2");
+}
+
+#[cfg(unix)]
+#[test]
+fn texts_that_were_reached_by_links_are_not_doubled() {
+    let folder = project();
+    folder.rename("texts", "store");
+    std::os::unix::fs::symlink("store", folder.path("texts")).unwrap();
+    std::os::unix::fs::symlink("more/mac.txt", folder.path("link.txt")).unwrap();
+    for command in ["run study.toml --locked", "add link.txt"] {
+        assert!(folder.exits(0, command).1.contains("0 texts added"));
+    }
 }
 
 #[test]

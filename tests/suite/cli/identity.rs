@@ -203,3 +203,87 @@ fn joined_pages_stay_one_text_and_a_changed_page_is_noticed() {
             .contains("changed on disk (saga)")
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_is_one_text_by_whatever_links_it_is_reached() {
+    let folder = Folder::new();
+    folder.write("store/b/1.txt", invented(1, 30));
+    folder.write("store/2.txt", invented(2, 30));
+    folder.write("texts/3.txt", invented(3, 30));
+    for (target, link) in [("b", "b"), ("2.txt", "2.txt"), ("2.txt", "again.txt")] {
+        let link = folder.path(&format!("texts/{link}"));
+        std::os::unix::fs::symlink(format!("../store/{target}"), link).unwrap();
+    }
+    for path in ["texts", "texts/b", "store/b", "texts/2.txt"] {
+        folder.run(&format!("add {path}"));
+        assert_eq!(folder.rows("list").len(), 4, "{path}");
+    }
+    folder.run("set texts/b/1.txt texts/2.txt year=1500");
+    assert_eq!(folder.rows("list --where year=1500").len(), 2);
+    std::fs::remove_file(folder.path("texts/again.txt")).unwrap();
+    assert_eq!(folder.rows("list").len(), 3);
+}
+
+#[test]
+fn a_new_file_under_the_name_of_one_that_had_gone_is_another_text() {
+    let folder = Folder::with_library();
+    folder.run("add texts");
+    folder.run("set 3.txt 4.txt year=1500");
+    for name in ["3.txt", "4.txt"] {
+        folder.rename(&format!("texts/{name}"), name);
+    }
+    folder.run("add");
+    folder.write("texts/3.txt", invented(99, 200));
+    folder.write("texts/4.txt", folder.read("4.txt") + " edited");
+    folder.run("add");
+    assert_eq!(folder.field("year=1500", "file"), "4.txt");
+    folder.rename("3.txt", "texts/back.txt");
+    folder.run("add");
+    assert_eq!(folder.field("file=back.txt", "year"), "1500");
+    assert_eq!(folder.field("file=3.txt", "year"), "");
+}
+
+#[test]
+fn a_copy_gets_the_corrections_of_an_original_that_goes() {
+    let folder = Folder::with_library();
+    folder.run("add texts");
+    folder.run("set 3.txt 4.txt year=1500");
+    for name in ["3.txt", "4.txt"] {
+        folder.write(
+            &format!("texts/copy{name}"),
+            folder.read(&format!("texts/{name}")),
+        );
+    }
+    folder.run("add");
+    assert_eq!(folder.field("file=copy3.txt", "year"), "");
+    // This is said of the one, since there is the other.
+    folder.run("set 4.txt use=no");
+    for name in ["3.txt", "4.txt"] {
+        std::fs::remove_file(folder.path(&format!("texts/{name}"))).unwrap();
+    }
+    folder.run("add");
+    assert_eq!(folder.field("year=1500", "file"), "copy3.txt");
+    assert_eq!(folder.field("file=copy4.txt", "use"), "");
+    folder.run("set copy3.txt --revert year");
+    folder.run("add");
+    assert_eq!(folder.field("file=copy3.txt", "year"), "");
+}
+
+#[test]
+fn a_member_that_moves_to_another_file_takes_its_corrections_along() {
+    let [a, b, c] = [1, 2, 3].map(|seed| {
+        format!(
+            "<TEI><text><body><p>{}</p></body></text></TEI>",
+            invented(seed, 40)
+        )
+    });
+    let folder = Folder::new();
+    folder.write("t/all.xml", format!("<teiCorpus>{a}{b}{c}</teiCorpus>"));
+    folder.run("add t");
+    folder.run("set all.xml#2 year=1500");
+    folder.write("t/all.xml", format!("<teiCorpus>{a}{c}</teiCorpus>"));
+    folder.write("t/b.xml", b);
+    folder.run("add");
+    assert_eq!(folder.field("year=1500", "file"), "b.xml");
+}

@@ -257,3 +257,40 @@ fn a_file_that_a_study_no_longer_names_is_read_as_it_was_added() {
         "uma cousa que sei"
     );
 }
+
+#[test]
+fn an_old_listing_changes_only_what_was_edited_in_it() {
+    let folder = Folder::with_library();
+    folder.run("add texts --metadata texts.csv");
+    let listing = folder.run("list --format csv");
+    folder.run("set 1.txt year=1701 title=Later");
+    folder.run("set 4.txt year=1704");
+    folder.write(
+        "texts.csv",
+        folder.read("texts.csv").replace("1822", "1702"),
+    );
+    folder.run("add");
+    let edited = listing.replace("1823", "1703").replace("1824", "1604");
+    folder.write("l.csv", edited.replace("1825", ""));
+    let said = folder.exits(0, "set --from l.csv").1;
+    assert!(
+        said.contains("3 texts changed") && said.contains("1.txt: title Later"),
+        "{said}"
+    );
+    for (at, year) in (1..).zip(["1701", "1702", "1703", "1604", ""]) {
+        assert_eq!(folder.field(&format!("file={at}.txt"), "year"), year);
+    }
+    assert_eq!(folder.field("title=Later", "file"), "1.txt");
+}
+
+#[test]
+fn quotation_marks_that_belong_to_a_value_stay() {
+    let folder = Folder::new();
+    folder.write("a.txt", "uma casa");
+    folder.write(
+        "t.csv",
+        "file, author,title\na.txt, \"Dinis\",\"\"\"Porquê?\"\"\"\n",
+    );
+    folder.run("add a.txt --metadata t.csv");
+    assert_eq!(folder.field("author=Dinis", "title"), "\"Porquê?\"");
+}

@@ -197,3 +197,30 @@ fn commands_that_only_read_write_nothing() {
         assert!(folder.files() == before, "{command}");
     }
 }
+
+#[test]
+fn a_report_in_the_way_stops_the_work_before_it_begins() {
+    let folder = Folder::with_study();
+    folder.write(
+        "study.toml",
+        folder.read("study.toml") + "[split]\nvalid_words = 200",
+    );
+    folder.write("mine/report.html", "<p>my own");
+    folder.run("run study.toml");
+    let before = folder.files();
+    folder.fails("run study.toml --out mine", &["dair did not write"]);
+    folder.fails("adapt study --out .", &["the report of `dair run`"]);
+    folder.fails("adapt study.toml --out .", &["the report of `dair run`"]);
+    assert!(folder.files() == before);
+}
+
+#[test]
+fn a_run_names_corrections_that_went_to_another_catalogue() {
+    let folder = Folder::with_study();
+    folder.run("add texts");
+    let warnings = |options: &str| folder.exits(0, &format!("run study.toml -q {options}")).1;
+    assert_eq!(warnings("--out a"), "");
+    folder.run("set 3.txt year=1700");
+    assert!(warnings("--out a").contains("such as 3.txt"));
+    assert_eq!(warnings("--out b --catalogue dair.db"), "");
+}

@@ -1,0 +1,139 @@
+//! A move can take two steps: a text is copied, and later its original goes. The copy is a text of
+//! its own meanwhile, and then gets the original's corrections.
+
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
+use rusqlite::Connection;
+
+use super::rows::{Carried, FileRow, Id, Rows, Standing, TextRow};
+use crate::model::text::{counted, some_of};
+use crate::{Progress, Result};
+
+/// A running text's hash, or a file's with the text's number in it. A correction of its encoding
+/// or language changes the first, and a move to another file the second.
+type Content<'a> = (&'a str, Option<u32>);
+
+fn contents<'a>(file: &'a FileRow, text: &'a TextRow) -> impl Iterator<Item = Content<'a>> {
+    let read = text.readings.iter().map(|reading| (&*reading.hash, None));
+    read.chain([(&*file.digest, text.number)])
+}
+
+impl Rows {
+    /// Notes which of the texts that are new since `before` are copies of corrected ones.
+    pub(super) fn link_copies(&mut self, before: &Self) {
+        if self.last_text == before.last_text {
+            return;
+        }
+        let mut originals: HashMap<Content, Id> = HashMap::default();
+        for file in before.files.values() {
+            for text in file.texts.iter().filter(|text| text.has_values()) {
+                originals.extend(contents(file, text).map(|content| (content, text.id)));
+            }
+        }
+        let mut links = Vec::new();
+        for (&id, file) in &self.files {
+            for (at, text) in file.texts.iter().enumerate() {
+                if text.id > before.last_text
+                    && let Some(&original) =
+                        contents(file, text).find_map(|content| originals.get(&content))
+                {
+                    links.push((id, at, original));
+                }
+            }
+        }
+        for (file, at, original) in links {
+            self.file_mut(file).texts[at].copy_of = Some(original);
+        }
+    }
+
+    /// Whoever corrects an original while its copy is here means that text alone.
+    pub(super) fn unlink_copies_of(&mut self, originals: &HashSet<Id>) {
+        for link in self.links() {
+            if originals.contains(&link.original) {
+                self.file_mut(link.file).texts[link.at].copy_of = None;
+            }
+        }
+    }
+
+    /// Gives copies the corrections of originals that have gone, and returns their files.
+    pub(super) fn succeed_originals(
+        &mut self,
+        connection: &Connection,
+        progress: &dyn Progress,
+    ) -> Result<BTreeSet<Id>> {
+        let (mut heirs, mut corrected) = (BTreeSet::new(), Vec::new());
+        let links = self.links();
+        if links.is_empty() {
+            return Ok(heirs);
+        }
+        let files = self.file_of_each_text();
+        let in_splits = texts_in_splits(connection)?;
+        for link in links {
+            let id = files[&link.original];
+            let former = self.files[&id].clone();
+            let original = former.texts.iter().find(|text| text.id == link.original);
+            let original = original.expect("it is the file's");
+            if is_there(&former, original) || self.files[&link.file].gone {
+                continue;
+            }
+            let heir = &mut self.file_mut(link.file).texts[link.at];
+            heir.copy_of = None;
+            let own = std::mem::replace(&mut heir.corrections, original.corrections.clone());
+            heir.corrections.merge(&own);
+            if heir.carried == Carried::default() {
+                heir.carried = original.carried.clone();
+            }
+            if heir.corrections != own {
+                corrected.push(self.files[&link.file].name());
+            }
+            heirs.insert(link.file);
+            // Format 1 took in a project twice if it was moved.
+            if self.is_only_from_format_1(&former) && !in_splits.contains(&original.id) {
+                self.file_mut(id).gone = true;
+            }
+        }
+        if !corrected.is_empty() {
+            progress.note(&format!(
+                "corrections passed from originals that have gone to {}: {}",
+                counted(corrected.len(), "text"),
+                some_of(&corrected)
+            ));
+        }
+        Ok(heirs)
+    }
+
+    fn links(&self) -> Vec<Link> {
+        let mut links = Vec::new();
+        for (&id, file) in &self.files {
+            for (at, text) in file.texts.iter().enumerate() {
+                links.extend(text.copy_of.map(|original| Link {
+                    file: id,
+                    at,
+                    original,
+                }));
+            }
+        }
+        links
+    }
+}
+
+/// The text `at` this place in a file is a copy of the `original`.
+struct Link {
+    file: Id,
+    at: usize,
+    original: Id,
+}
+
+fn is_there(file: &FileRow, text: &TextRow) -> bool {
+    text.standing == Standing::Present
+        && !file.gone
+        && !file.layers.is_empty()
+        && file.path().is_none_or(std::path::Path::exists)
+}
+
+fn texts_in_splits(connection: &Connection) -> Result<HashSet<Id>> {
+    let mut query = connection.prepare("SELECT text FROM members")?;
+    let texts = query.query_map([], |row| row.get(0))?;
+    Ok(texts.collect::<Result<_, _>>()?)
+}
