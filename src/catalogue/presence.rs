@@ -40,28 +40,31 @@ impl Presence {
             if file.gone {
                 presence.gone.insert(id);
             } else if let Some(path) = file.path() {
-                on_disk.push((id, path));
+                on_disk.push((id, &**file, path));
             }
         }
-        let stamp = |&(id, path)| (id, Stamp::of(path));
-        let stamps: Vec<(Id, Option<Stamp>)> = if on_disk.len() < MIN_FILES_FOR_THREADS {
+        let stamp = |&(id, file, path)| (id, file, Stamp::of(path));
+        let stamps: Vec<(Id, &FileRow, Option<Stamp>)> = if on_disk.len() < MIN_FILES_FOR_THREADS {
             on_disk.iter().map(stamp).collect()
         } else {
             on_disk.par_iter().map(stamp).collect()
         };
 
-        let sources = |id: Id| rows.files[&id].layers.iter().map(|layer| layer.source);
         let mut reachable: HashSet<Id> = HashSet::default();
-        for &(id, _) in stamps.iter().filter(|(_, stamp)| stamp.is_some()) {
-            reachable.extend(sources(id));
+        for (_, file, _) in stamps.iter().filter(|(.., stamp)| stamp.is_some()) {
+            reachable.extend(file.layers.iter().map(|layer| layer.source));
         }
-        for (id, stamp) in stamps {
+        for (id, file, stamp) in stamps {
             match stamp {
-                None if sources(id).any(|source| reachable.contains(&source)) => {
+                None if file
+                    .layers
+                    .iter()
+                    .any(|layer| reachable.contains(&layer.source)) =>
+                {
                     presence.gone.insert(id);
                 }
                 None => drop(presence.away.insert(id)),
-                Some(stamp) if rows.files[&id].stamp.is_some_and(|was| was != stamp) => {
+                Some(stamp) if file.stamp.is_some_and(|was| was != stamp) => {
                     presence.touched.push(id);
                 }
                 Some(_) => {}

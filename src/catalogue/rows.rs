@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
 
 use super::places::Places;
@@ -213,7 +213,7 @@ impl Rows {
 
     /// The file that each text belongs to.
     pub fn file_of_each_text(&self) -> HashMap<Id, Id> {
-        let mut files = HashMap::default();
+        let mut files = HashMap::with_capacity(self.files.len());
         for (&id, file) in &self.files {
             files.extend(file.texts.iter().map(|text| (text.id, id)));
         }

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::HashMap;
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Row, params};
 
 use super::places::Places;
 use super::rows::{FileRow, Id, Layer, Reading, Rows, TextRow};
@@ -75,66 +74,65 @@ impl Rows {
     }
 }
 
+/// Each table is read in the order of its key, which is how SQLite holds it.
 fn load_files(connection: &Connection, places: &Places) -> Result<BTreeMap<Id, Arc<FileRow>>> {
-    let mut files: HashMap<Id, FileRow> = HashMap::default();
-    let mut query =
-        connection.prepare("SELECT id, place, digest, size, modified, gone FROM files")?;
+    let mut files = Files::default();
+    let mut query = connection
+        .prepare("SELECT id, place, digest, size, modified, gone FROM files ORDER BY id")?;
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
-        let modified = row.get(4)?;
-        let file = FileRow {
-            location: row
-                .get::<_, Option<String>>(1)?
-                .map(|place| places.location(place)),
-            digest: row.get(2)?,
-            stamp: row
-                .get::<_, Option<u64>>(3)?
-                .map(|size| Stamp { size, modified }),
-            gone: row.get(5)?,
-            ..FileRow::default()
-        };
-        files.insert(row.get(0)?, file);
+        files.ids.push(row.get(0)?);
+        files.rows.push(Arc::new(file_from(row, places)?));
     }
 
-    let mut query =
-        connection.prepare("SELECT file, source, name, depth, format, found, given FROM layers")?;
-    let mut rows = query.query([])?;
-    while let Some(row) = rows.next()? {
-        let layer = Layer {
-            source: row.get(1)?,
-            name: row.get(2)?,
-            depth: row.get(3)?,
-            format: row.get(4)?,
-            found: from_json(row, 5)?,
-            given: from_json(row, 6)?,
-        };
-        push_exactly(&mut files.entry(row.get(0)?).or_default().layers, layer);
-    }
-
-    let mut readings = load_readings(connection)?;
     let mut query = connection.prepare(
-        "SELECT id, file, number, member, standing, corrections, carried, copy_of FROM texts",
+        "SELECT file, source, name, depth, format, found, given FROM layers ORDER BY file, source",
     )?;
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
-        let id = row.get(0)?;
-        let standing = row.get::<_, String>(4)?.parse();
-        let text = TextRow {
-            id,
-            number: row.get(2)?,
-            member: row.get(3)?,
-            standing: standing.map_err(|_| rusqlite::Error::InvalidColumnIndex(4))?,
-            corrections: from_json(row, 5)?,
-            carried: from_json(row, 6)?,
-            copy_of: row.get(7)?,
-            readings: readings.remove(&id).unwrap_or_default(),
-        };
-        push_exactly(&mut files.entry(row.get(1)?).or_default().texts, text);
+        push_exactly(&mut files.named_in(row, 0)?.layers, layer_from(row)?);
     }
-    Ok(files
-        .into_iter()
-        .map(|(id, file)| (id, Arc::new(file)))
-        .collect())
+
+    let mut query = connection.prepare(
+        "SELECT text, options, build, format, words, hash, warnings, metadata, depends_on_language \
+         FROM readings ORDER BY text, options",
+    )?;
+    let mut readings = query.query([])?;
+    let mut reading = readings.next()?;
+    let mut query = connection.prepare(
+        "SELECT id, file, number, member, standing, corrections, carried, copy_of \
+         FROM texts ORDER BY id",
+    )?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        let mut text = text_from(row)?;
+        while let Some(own) = reading
+            && own.get::<_, Id>(0)? <= text.id
+        {
+            if own.get::<_, Id>(0)? == text.id {
+                push_exactly(&mut text.readings, reading_from(own)?);
+            }
+            reading = readings.next()?;
+        }
+        push_exactly(&mut files.named_in(row, 1)?.texts, text);
+    }
+    Ok(files.ids.into_iter().zip(files.rows).collect())
+}
+
+/// The files while they are loaded, in order of id.
+#[derive(Default)]
+struct Files {
+    ids: Vec<Id>,
+    rows: Vec<Arc<FileRow>>,
+}
+
+impl Files {
+    fn named_in(&mut self, row: &Row, column: usize) -> rusqlite::Result<&mut FileRow> {
+        let id = row.get(column)?;
+        let at = self.ids.binary_search(&id);
+        let at = at.map_err(|_| rusqlite::Error::IntegralValueOutOfRange(column, id))?;
+        Ok(Arc::make_mut(&mut self.rows[at]))
+    }
 }
 
 /// Nearly all of these lists have one item, and would otherwise take room for four.
@@ -145,31 +143,56 @@ fn push_exactly<T>(list: &mut Vec<T>, item: T) {
     list.push(item);
 }
 
-fn load_readings(connection: &Connection) -> Result<HashMap<Id, Vec<Reading>>> {
-    let mut readings: HashMap<Id, Vec<Reading>> = HashMap::default();
-    let mut query = connection.prepare(
-        "SELECT text, options, build, format, words, hash, warnings, metadata, depends_on_language \
-         FROM readings",
-    )?;
-    let mut rows = query.query([])?;
-    while let Some(row) = rows.next()? {
-        let reading = Reading {
-            options: from_json(row, 1)?,
-            build: row.get(2)?,
-            format: row.get(3)?,
-            words: row.get(4)?,
-            hash: row.get(5)?,
-            warnings: row
-                .get::<_, String>(6)?
-                .lines()
-                .map(str::to_owned)
-                .collect(),
-            metadata: from_json(row, 7)?,
-            depends_on_language: row.get(8)?,
-        };
-        push_exactly(readings.entry(row.get(0)?).or_default(), reading);
-    }
-    Ok(readings)
+fn file_from(row: &Row, places: &Places) -> rusqlite::Result<FileRow> {
+    let place: Option<String> = row.get(1)?;
+    let size: Option<u64> = row.get(3)?;
+    let modified = row.get(4)?;
+    Ok(FileRow {
+        location: place.map(|place| places.location(place)),
+        digest: row.get(2)?,
+        stamp: size.map(|size| Stamp { size, modified }),
+        gone: row.get(5)?,
+        ..FileRow::default()
+    })
+}
+
+fn layer_from(row: &Row) -> rusqlite::Result<Layer> {
+    Ok(Layer {
+        source: row.get(1)?,
+        name: row.get(2)?,
+        depth: row.get(3)?,
+        format: row.get(4)?,
+        found: from_json(row, 5)?,
+        given: from_json(row, 6)?,
+    })
+}
+
+fn text_from(row: &Row) -> rusqlite::Result<TextRow> {
+    let standing = row.get_ref(4)?.as_str()?.parse();
+    Ok(TextRow {
+        id: row.get(0)?,
+        number: row.get(2)?,
+        member: row.get(3)?,
+        standing: standing.map_err(|_| rusqlite::Error::InvalidColumnIndex(4))?,
+        corrections: from_json(row, 5)?,
+        carried: from_json(row, 6)?,
+        copy_of: row.get(7)?,
+        readings: Vec::new(),
+    })
+}
+
+fn reading_from(row: &Row) -> rusqlite::Result<Reading> {
+    let warnings = row.get_ref(6)?.as_str()?.lines();
+    Ok(Reading {
+        options: from_json(row, 1)?,
+        build: row.get(2)?,
+        format: row.get(3)?,
+        words: row.get(4)?,
+        hash: row.get(5)?,
+        warnings: warnings.map(str::to_owned).collect(),
+        metadata: from_json(row, 7)?,
+        depends_on_language: row.get(8)?,
+    })
 }
 
 fn save_file(
