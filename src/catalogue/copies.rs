@@ -6,7 +6,9 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 use rusqlite::Connection;
 
+use super::View;
 use super::rows::{Carried, FileRow, Id, Rows, Standing, TextRow};
+use super::sources::SourceRow;
 use crate::model::text::{counted, some_of};
 use crate::{Progress, Result};
 
@@ -20,15 +22,24 @@ fn contents<'a>(file: &'a FileRow, text: &'a TextRow) -> impl Iterator<Item = Co
 }
 
 impl Rows {
-    /// Notes which of the texts that are new since `before` are copies of corrected ones.
+    /// Notes which of the texts that are new since `before` are copies of earlier ones.
     pub(super) fn link_copies(&mut self, before: &Self) {
         if self.last_text == before.last_text {
             return;
         }
         let mut originals: HashMap<Content, Id> = HashMap::default();
         for file in before.files.values() {
-            for text in file.texts.iter().filter(|text| text.has_values()) {
-                originals.extend(contents(file, text).map(|content| (content, text.id)));
+            for text in file
+                .texts
+                .iter()
+                .filter(|text| text.standing != Standing::Removed)
+            {
+                for content in contents(file, text) {
+                    let original = originals.entry(content).or_insert(text.id);
+                    if !text.corrections.is_empty() {
+                        *original = text.id;
+                    }
+                }
             }
         }
         let mut links = Vec::new();
@@ -77,19 +88,26 @@ impl Rows {
             if is_there(&former, original) || self.files[&link.file].gone {
                 continue;
             }
+            let has_moved =
+                self.is_out_of_reach(&former) && former.digest == self.files[&link.file].digest;
+            let carried = if has_moved {
+                self.added_with(&former, original)
+            } else {
+                original.carried.clone()
+            };
             let heir = &mut self.file_mut(link.file).texts[link.at];
             heir.copy_of = None;
             let own = std::mem::replace(&mut heir.corrections, original.corrections.clone());
             heir.corrections.merge(&own);
             if heir.carried == Carried::default() {
-                heir.carried = original.carried.clone();
+                heir.carried = carried;
             }
             if heir.corrections != own {
                 corrected.push(self.files[&link.file].name());
             }
             heirs.insert(link.file);
-            // Format 1 took in a project twice if it was moved.
-            if self.is_only_from_format_1(&former) && !in_splits.contains(&original.id) {
+            // Otherwise the catalogue's copy of the original would count beside it, as a split may need.
+            if has_moved && !in_splits.contains(&original.id) {
                 self.file_mut(id).gone = true;
             }
         }
@@ -101,6 +119,27 @@ impl Rows {
             ));
         }
         Ok(heirs)
+    }
+
+    /// Whether all that the file was added or run with has gone from the disk.
+    fn is_out_of_reach(&self, file: &FileRow) -> bool {
+        let mut sources = file.layers.iter().map(|layer| &self.sources[&layer.source]);
+        file.path().is_some_and(|path| !path.exists()) && !sources.any(SourceRow::can_be_reached)
+    }
+
+    /// What a text was given, apart from studies.
+    fn added_with(&self, file: &FileRow, text: &TextRow) -> Carried {
+        let mut file = file.clone();
+        file.layers
+            .retain(|layer| self.sources[&layer.source].study.is_none());
+        let mut text = text.clone();
+        let study_values = std::mem::take(&mut text.carried.study_values);
+        let stack = self.stack(&file, View::default());
+        let added = stack.map(|stack| stack.inherited(&text));
+        Carried {
+            study_values,
+            ..added.unwrap_or(text.carried)
+        }
     }
 
     fn links(&self) -> Vec<Link> {

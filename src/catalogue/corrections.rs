@@ -44,13 +44,19 @@ impl Catalogue {
         let reverted: Vec<String> = reverted.iter().map(|field| field_name(field)).collect();
         let ids = texts.iter().map(|entry| entry.id).collect();
         self.edit(ids, progress, |_, text| {
-            text.correct(&corrections, &reverted)
+            for field in &reverted {
+                if text.corrections.value(field).is_some() {
+                    text.reverted.insert(field.clone());
+                }
+            }
+            text.correct(&corrections, &reverted);
         })
     }
 
     /// Takes texts out, with their corrections, until they are added again or a study that names
     /// them runs. Their files are untouched.
     pub fn remove(&mut self, texts: &[Entry], progress: &dyn Progress) -> Result<()> {
+        let presence = self.presence(&*self.rows()?);
         self.change(|_, rows| {
             let files = rows.file_of_each_text();
             let mut studies = BTreeSet::new();
@@ -64,7 +70,9 @@ impl Catalogue {
                     standing: Standing::Removed,
                     ..TextRow::default()
                 };
-                let file = &rows.files[&files[&entry.id]];
+                let file = files[&entry.id];
+                rows.file_mut(file).gone |= presence.is_gone(file);
+                let file = &rows.files[&file];
                 for layer in file.layers.iter().filter(|_| !file.gone) {
                     studies.extend(rows.sources[&layer.source].study);
                 }

@@ -46,7 +46,8 @@ CREATE TABLE texts (
     standing    TEXT NOT NULL, -- "present", "gone" from its file, or "removed" by the user
     corrections TEXT NOT NULL, -- JSON
     carried     TEXT NOT NULL, -- JSON: what was given with it by a source that is not here
-    copy_of     INTEGER        -- the text whose corrections it gets, if that one goes
+    copy_of     INTEGER,       -- the text whose corrections it gets, if that one goes
+    reverted    TEXT NOT NULL  -- JSON: the fields that `dair set` reverted
 ) STRICT;
 
 CREATE TABLE IF NOT EXISTS settings (

@@ -14,7 +14,7 @@ mod entry;
 mod identity;
 mod intake;
 mod listing;
-mod marks;
+
 mod migrate;
 mod moves;
 mod places;
@@ -37,7 +37,7 @@ pub use changes::Changes;
 pub(crate) use corrections::Travelling;
 pub(crate) use declare::DeclaredStudy;
 pub use entry::Entry;
-pub(crate) use marks::marks_of;
+pub(crate) use listing::marks_of;
 pub(crate) use rows::Carried;
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior};
 use serde::Serialize;

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rusqlite::Connection;
 
 use super::identity::{Identity, Pairs};
+use super::migrate::texts_of_old_study;
 use super::readings::content;
 use super::rows::{FileRow, Id, Location, Rows, TextRow};
 use super::sources::SourceRow;
@@ -63,7 +64,18 @@ pub(super) fn identify(
         return Ok(());
     }
 
-    let mut loose = unlisted_and_loose(rows, before, scanned, listings);
+    let mut former_texts = HashSet::default();
+    let studies: BTreeSet<Id> = scanned
+        .iter()
+        .filter_map(|id| rows.sources[id].study)
+        .collect();
+    for study in studies {
+        former_texts.extend(texts_of_old_study(
+            connection,
+            &rows.studies[&study].owner.name,
+        )?);
+    }
+    let mut loose = unlisted_and_loose(rows, before, scanned, &former_texts, listings);
     loose.extend(
         listings
             .iter_mut()
@@ -181,11 +193,13 @@ fn hash(
 }
 
 /// The files that no listing is at, and that may be elsewhere now: those that are missing, and
-/// those that this command leaves without a source.
+/// those that this command leaves without a source. `former_texts` are those that a scanned study
+/// had in format 1.
 fn unlisted_and_loose(
     rows: &Rows,
     before: &Rows,
     scanned: &HashSet<Id>,
+    former_texts: &HashSet<Id>,
     listings: &[Listing],
 ) -> Vec<Id> {
     let listed: HashSet<Id> = listings
@@ -207,7 +221,12 @@ fn unlisted_and_loose(
                     .iter()
                     .all(|layer| scanned.contains(&layer.source))
         };
-        if is_missing(file, &zips) || is_dropped() {
+        let was_the_studys = rows.is_only_from_format_1(file)
+            && file
+                .texts
+                .iter()
+                .any(|text| former_texts.contains(&text.id));
+        if is_missing(file, &zips) || is_dropped() || was_the_studys {
             loose.push(id);
         }
     }

@@ -154,7 +154,7 @@ impl Catalogue {
         if !gone.is_empty() {
             progress.warn(&format!(
                 "left out, as no longer there: {} ({}). `dair add` or `dair run` finds what was \
-                 renamed, and `dair remove --gone` forgets the rest",
+                 renamed or put back, and `dair remove --gone` forgets the rest",
                 counted(gone.len(), "text"),
                 some_of(&gone)
             ));
@@ -162,7 +162,8 @@ impl Catalogue {
         let away = names(presence.away.iter().collect());
         if !away.is_empty() {
             progress.warn(&format!(
-                "{} cannot be found ({}), so the catalogue's own copies are used",
+                "{} cannot be found ({}), so the catalogue's own copies are used until you \
+                 `dair remove` them",
                 counted(away.len(), "file"),
                 some_of(&away)
             ));

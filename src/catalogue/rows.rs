@@ -1,6 +1,6 @@
 //! The catalogue's rows as values: loaded whole, changed in memory, and stored where they differ.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -68,6 +68,8 @@ pub(super) struct TextRow {
     pub member: Option<String>,
     pub standing: Standing,
     pub corrections: Metadata,
+    /// The fields that `dair set` reverted, so that no old listing corrects them again.
+    pub reverted: BTreeSet<String>,
     pub carried: Carried,
     /// The text that it came as a copy of, and succeeds if that goes.
     pub copy_of: Option<Id>,

@@ -100,7 +100,7 @@ fn load_files(connection: &Connection, places: &Places) -> Result<BTreeMap<Id, A
     let mut readings = query.query([])?;
     let mut reading = readings.next()?;
     let mut query = connection.prepare(
-        "SELECT id, file, number, member, standing, corrections, carried, copy_of \
+        "SELECT id, file, number, member, standing, corrections, carried, copy_of, reverted \
          FROM texts ORDER BY id",
     )?;
     let mut rows = query.query([])?;
@@ -177,6 +177,7 @@ fn text_from(row: &Row) -> rusqlite::Result<TextRow> {
         corrections: from_json(row, 5)?,
         carried: from_json(row, 6)?,
         copy_of: row.get(7)?,
+        reverted: from_json(row, 8)?,
         readings: Vec::new(),
     })
 }
@@ -240,7 +241,7 @@ fn save_file(
         let standing: &str = text.standing.into();
         let (corrections, carried) = (to_json(&text.corrections), to_json(&text.carried));
         run(
-            "INSERT OR REPLACE INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 text.id,
                 id,
@@ -249,7 +250,8 @@ fn save_file(
                 standing,
                 corrections,
                 carried,
-                text.copy_of
+                text.copy_of,
+                to_json(&text.reverted)
             ],
         )?;
         for reading in &text.readings {

@@ -221,14 +221,14 @@ fn place<'a>(
         .map_or_else(FileRow::default, |file| FileRow::clone(file));
     file.location = Some(listing.location.clone());
     file.stamp = listing.file.local.as_ref().and_then(|local| local.stamp);
-    file.gone = false;
+    let is_back = std::mem::take(&mut file.gone);
     for claim in sound() {
         replace_layer(rows, &mut file, claim);
     }
     for text in file
         .texts
         .iter_mut()
-        .filter(|text| is_named && text.standing == Standing::Removed)
+        .filter(|text| (is_named || is_back) && text.standing == Standing::Removed)
     {
         text.standing = Standing::Present;
     }

@@ -40,7 +40,7 @@ impl Entry {
             row.extend([
                 entry.words.into(),
                 entry.derived_period(scheme).into(),
-                marks_of(&entry.metadata).into(),
+                marks_of(entry).into(),
             ]);
             table.push(row);
         }

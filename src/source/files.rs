@@ -33,6 +33,9 @@ const NOT_TEXTS: [&str; 12] = [
     "lock",
 ];
 
+/// What editors and people put after a name, to keep a copy.
+const BACKUPS: [&str; 4] = ["~", ".bak", ".old", ".orig"];
+
 #[derive(Clone)]
 pub(crate) struct File {
     /// Its address or full path, with `!` before a zip's member.
@@ -181,11 +184,15 @@ impl File {
         own.is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
     }
 
-    /// Whether its name says that it is not a text.
+    /// Whether its name says that it is not a text, or is a backup of such a file.
     pub fn is_table(&self) -> bool {
-        NOT_TEXTS
-            .iter()
-            .any(|extension| self.has_extension(extension))
+        let original = BACKUPS.iter().find_map(|end| self.name.strip_suffix(end));
+        let extension = original.unwrap_or(&self.name).rsplit_once('.');
+        extension.is_some_and(|(_, own)| {
+            NOT_TEXTS
+                .iter()
+                .any(|other| own.eq_ignore_ascii_case(other))
+        })
     }
 }
 

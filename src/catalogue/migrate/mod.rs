@@ -15,6 +15,7 @@ use std::sync::Arc;
 use rusqlite::{Connection, TransactionBehavior};
 
 use self::relocate::{find_beside_the_catalogue, follow_links};
+pub(super) use self::studies::texts_of_old_study;
 use self::studies::{old_studies, set_study_values_apart};
 use self::texts::{OldFile, move_contents, old_files};
 use super::places::Places;
@@ -53,6 +54,7 @@ fn from_format_1(connection: &Connection, folder: &Path) -> Result<()> {
     find_beside_the_catalogue(&mut files, folder);
     let roots: Vec<_> = files.iter().map(OldFile::root).collect();
     follow_links(&mut files)?;
+    let studies = old_studies(connection)?;
     set_study_values_apart(connection, &mut files)?;
 
     let empty = Rows {
@@ -67,7 +69,7 @@ fn from_format_1(connection: &Connection, folder: &Path) -> Result<()> {
             .or_insert_with(|| rows.new_rootless_source());
         rows.take_file(file, source);
     }
-    rows.studies = old_studies(connection)?;
+    rows.studies = studies;
     rows.save(connection, &empty)?;
     Ok(connection.execute_batch(
         "DELETE FROM sqlite_sequence WHERE name = 'texts';

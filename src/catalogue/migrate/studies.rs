@@ -52,15 +52,27 @@ pub(super) fn old_studies(connection: &Connection) -> Result<BTreeMap<Id, StudyR
 
 /// Sets apart the values of the texts that a study chose among, which may be that study's alone.
 pub(super) fn set_study_values_apart(connection: &Connection, files: &mut [OldFile]) -> Result<()> {
-    let mut query = connection.prepare(
-        "SELECT text.value FROM results JOIN splits ON name = study, \
-         json_each(design, '$.made_from[2]') AS text",
-    )?;
-    let used = query.query_map([], |row| row.get(0))?;
-    let used: HashSet<Id> = used.collect::<Result<_, _>>()?;
+    let mut used = HashSet::default();
+    let mut query = connection.prepare("SELECT study FROM results")?;
+    for study in query.query_map([], |row| row.get::<_, String>(0))? {
+        used.extend(texts_of_old_study(connection, &study?)?);
+    }
     let texts = files.iter_mut().flat_map(|file| &mut file.texts);
     for text in texts.filter(|text| used.contains(&text.id)) {
         text.carried.study_values = std::mem::take(&mut text.carried.values);
     }
     Ok(())
+}
+
+/// The texts that a study chose among, if it has not run since format 1.
+pub(in crate::catalogue) fn texts_of_old_study(
+    connection: &Connection,
+    name: &str,
+) -> Result<HashSet<Id>> {
+    let mut query = connection.prepare(
+        "SELECT text.value FROM splits, json_each(design, '$.made_from[2]') AS text \
+         WHERE name = ? AND design ->> 'maker_is_guessed'",
+    )?;
+    let texts = query.query_map([name], |row| row.get(0))?;
+    Ok(texts.collect::<Result<_, _>>()?)
 }

@@ -138,15 +138,8 @@ impl Lock {
 
     /// What it brings for these texts.
     pub fn brought(&self, entries: &[Entry]) -> Result<Brought> {
-        let here: Vec<Key> = entries
-            .iter()
-            .map(|entry| Key {
-                name: &entry.name,
-                hash: &entry.hash,
-            })
-            .collect();
         let mut brought = Brought::default();
-        for (text, at) in self.text.iter().zip(counterparts(&self.keys(), &here)) {
+        for (text, at) in self.text.iter().zip(self.counterparts_among(entries)) {
             match at {
                 Some(at) => drop(brought.by_id.insert(entries[at].id, text.travelling()?)),
                 None if text.brings_something() => brought.unclaimed.push(text.name.clone()),
@@ -154,6 +147,25 @@ impl Lock {
             }
         }
         Ok(brought)
+    }
+
+    /// The texts that get something from it by their names alone.
+    pub fn other_texts_under_its_names(&self, entries: &[Entry]) -> Vec<String> {
+        let pairs = self.text.iter().zip(self.counterparts_among(entries));
+        pairs
+            .filter(|(text, at)| {
+                text.brings_something() && at.is_some_and(|at| entries[at].hash != text.sha256)
+            })
+            .map(|(text, _)| text.name.clone())
+            .collect()
+    }
+
+    fn counterparts_among(&self, entries: &[Entry]) -> Vec<Option<usize>> {
+        let here = entries.iter().map(|entry| Key {
+            name: &entry.name,
+            hash: &entry.hash,
+        });
+        counterparts(&self.keys(), &here.collect::<Vec<_>>())
     }
 
     fn keys(&self) -> Vec<Key<'_>> {

@@ -127,6 +127,17 @@ fn results_whose_hashes_were_not_noted_are_set_aside() {
 }
 
 #[test]
+fn a_copy_whose_folder_of_texts_is_renamed_keeps_its_texts() {
+    let original = project();
+    let folder = original.copy(&[""]);
+    folder.rename("texts", "corpus");
+    let study = folder.read("study.toml");
+    folder.write("study.toml", study.replace("'texts'", "'corpus'"));
+    folder.run("run study.toml --locked");
+    assert_whole(&folder);
+}
+
+#[test]
 fn a_lock_that_does_not_name_its_study_is_set_aside() {
     let folder = project();
     let lock = folder.read("dair.lock");

@@ -287,3 +287,31 @@ fn a_member_that_moves_to_another_file_takes_its_corrections_along() {
     folder.run("add");
     assert_eq!(folder.field("year=1500", "file"), "b.xml");
 }
+
+#[test]
+fn a_folder_that_is_copied_added_and_deleted_has_moved() {
+    let folder = Folder::with_library();
+    folder.run("add texts --metadata texts.csv");
+    for at in 0..24 {
+        folder.write(
+            &format!("corpus/{at}.txt"),
+            folder.read(&format!("texts/{at}.txt")),
+        );
+    }
+    folder.write("corpus/dair.lock.bak", "no text");
+    folder.run("add corpus");
+    std::fs::remove_dir_all(folder.path("texts")).unwrap();
+    folder.run("add");
+    assert_eq!(folder.rows("list").len(), 24);
+    assert_eq!(folder.field("file=3.txt", "year"), "1823");
+}
+
+#[test]
+fn a_file_that_was_forgotten_as_gone_comes_back() {
+    let folder = Folder::with_library();
+    folder.run("add texts");
+    folder.rename("texts/3.txt", "texts/renamed.txt");
+    folder.run("remove --gone");
+    folder.run("add");
+    assert_eq!(folder.rows("list").len(), 24);
+}

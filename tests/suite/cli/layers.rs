@@ -294,3 +294,59 @@ fn quotation_marks_that_belong_to_a_value_stay() {
     folder.run("add a.txt --metadata t.csv");
     assert_eq!(folder.field("author=Dinis", "title"), "\"Porquê?\"");
 }
+
+#[test]
+fn copies_of_a_listing_do_not_undo_each_other_or_what_was_taken_back() {
+    let folder = Folder::with_library();
+    folder.run("add texts --metadata texts.csv");
+    folder.run("set 5.txt use=no");
+    let listing = folder.run("list --format csv");
+    folder.run("set 5.txt --revert use");
+    folder.write("texts.csv", folder.read("texts.csv").replace("1826", ""));
+    folder.run("add");
+    let apply = |name: &str, content: &str| {
+        folder.write(name, content);
+        folder.run(&format!("set --from {name}"));
+        ["1.txt", "2.txt", "6.txt"].map(|file| folder.field(&format!("file={file}"), "year"))
+    };
+    apply("a.csv", &listing.replace("1821", "1701"));
+    let of_b = listing.replace("1822", "1702");
+    assert_eq!(apply("b.csv", &of_b), ["1701", "1702", ""]);
+    assert_eq!(
+        apply("a.csv", &listing.replace("1823", "1703")),
+        ["1821", "1702", ""]
+    );
+    std::fs::remove_file(folder.path("texts/7.txt")).unwrap();
+    assert_eq!(apply("unedited.csv", &listing), ["1821", "1822", ""]);
+    assert_eq!(folder.field("file=5.txt", "use"), "");
+}
+
+#[test]
+fn a_listings_row_reaches_its_own_text_or_none() {
+    let play = |title: &str| {
+        format!(
+            "<TEI><teiHeader><fileDesc><titleStmt><title>{title}</title></titleStmt></fileDesc>\
+             </teiHeader><text><body><p>fala {title}</p></body></text></TEI>"
+        )
+    };
+    let with = |titles: [&str; 2]| {
+        let folder = Folder::new();
+        folder.write("t/1.xml", play(titles[0]));
+        folder.write("t/2.xml", play(titles[1]));
+        folder.run("add t");
+        folder
+    };
+    let author = with(["Inês", "Castro"]);
+    author.run("set 1.xml use=no");
+    let listing = author.run("list --format csv");
+    for (titles, left_out) in [
+        (["Castro", "Inês"], vec!["2.xml"]),
+        (["Outra", "Castro"], vec![]),
+    ] {
+        let folder = with(titles);
+        folder.write("l.csv", &listing);
+        folder.run("set --from l.csv");
+        let rows = folder.rows("list --where use=no");
+        assert!(rows.iter().map(|row| &row["file"]).eq(left_out), "{rows:?}");
+    }
+}

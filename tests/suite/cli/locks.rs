@@ -136,3 +136,15 @@ fn a_lock_brings_the_options_that_texts_were_added_with() {
     reviewer.run("add texts");
     assert_eq!(reviewer.rows("run study.toml --locked"), distances);
 }
+
+#[test]
+fn a_correction_that_reaches_another_text_by_its_name_is_named() {
+    let author = Folder::with_study();
+    author.run("run study.toml");
+    author.run("set 3.txt title=Theirs");
+    author.run("run study.toml");
+    let reviewer = author.copy(&["study.toml", "texts.csv", "texts", "dair.lock"]);
+    reviewer.write("texts/3.txt", super::invented(99, 200));
+    let said = reviewer.exits(0, "run study.toml -q").1;
+    assert!(said.contains("under these names: 3.txt"), "{said}");
+}
