@@ -9,8 +9,12 @@ use rusqlite::Connection;
 use super::View;
 use super::rows::{Carried, FileRow, Id, Rows, Standing, TextRow};
 use super::sources::SourceRow;
+use crate::model::metadata::{Metadata, Value};
 use crate::model::text::{counted, some_of};
 use crate::{Progress, Result};
+
+/// The evidence of a correction that a copy has from its original.
+pub(super) const ORIGINAL: &str = "the text that it is a copy of";
 
 /// A running text's hash, or a file's with the text's number in it. A correction of its encoding
 /// or language changes the first, and a move to another file the second.
@@ -58,57 +62,64 @@ impl Rows {
         }
     }
 
-    /// Whoever corrects an original while its copy is here means that text alone.
-    pub(super) fn unlink_copies_of(&mut self, originals: &HashSet<Id>) {
-        for link in self.links() {
-            if originals.contains(&link.original) {
+    /// Whoever corrects or removes an original means that text alone. Whoever corrects a copy that
+    /// stands in for its original takes its corrections as they are.
+    pub(super) fn unlink_copies(&mut self, edited: &HashSet<Id>, before: &Self) {
+        for link in before.links() {
+            let copy = &before.files[&link.file].texts[link.at];
+            let stands_in = copy
+                .corrections
+                .iter()
+                .any(|(_, value)| value.evidence == ORIGINAL);
+            if edited.contains(&link.original) || (stands_in && edited.contains(&copy.id)) {
                 self.file_mut(link.file).texts[link.at].copy_of = None;
             }
         }
     }
 
-    /// Gives copies the corrections of originals that have gone, and returns their files.
+    /// Gives copies the corrections of originals that have gone, and takes back those of originals
+    /// that have returned. Returns the files of the copies that this changes.
     pub(super) fn succeed_originals(
         &mut self,
         connection: &Connection,
         progress: &dyn Progress,
     ) -> Result<BTreeSet<Id>> {
-        let (mut heirs, mut corrected) = (BTreeSet::new(), Vec::new());
+        let (mut changed, mut corrected) = (BTreeSet::new(), Vec::new());
         let links = self.links();
         if links.is_empty() {
-            return Ok(heirs);
+            return Ok(changed);
         }
         let files = self.file_of_each_text();
         let in_splits = texts_in_splits(connection)?;
         for link in links {
-            let id = files[&link.original];
-            let former = self.files[&id].clone();
+            let (file, former) = (
+                self.files[&link.file].clone(),
+                self.files[&files[&link.original]].clone(),
+            );
             let original = former.texts.iter().find(|text| text.id == link.original);
             let original = original.expect("it is the file's");
-            if is_there(&former, original) || self.files[&link.file].gone {
-                continue;
+            let was = &file.texts[link.at];
+            let stands_in = !is_there(&former, original) && is_there(&file, was);
+            let mut copy = was.clone();
+            copy.corrections
+                .retain(|_, value| value.evidence != ORIGINAL);
+            if stands_in {
+                copy.inherit(&original.corrections);
             }
-            let has_moved =
-                self.is_out_of_reach(&former) && former.digest == self.files[&link.file].digest;
-            let carried = if has_moved {
-                self.added_with(&former, original)
-            } else {
-                original.carried.clone()
-            };
-            let heir = &mut self.file_mut(link.file).texts[link.at];
-            heir.copy_of = None;
-            let own = std::mem::replace(&mut heir.corrections, original.corrections.clone());
-            heir.corrections.merge(&own);
-            if heir.carried == Carried::default() {
-                heir.carried = carried;
+            if stands_in && copy.corrections != was.corrections {
+                corrected.push(file.name());
             }
-            if heir.corrections != own {
-                corrected.push(self.files[&link.file].name());
+            if stands_in && former.digest == file.digest && self.is_out_of_reach(&former) {
+                copy.copy_of = None;
+                if copy.carried == Carried::default() {
+                    copy.carried = self.added_with(&former, original);
+                }
+                // The catalogue's copy of the original would count beside it, unless a split needs it.
+                self.file_mut(files[&original.id]).gone |= !in_splits.contains(&original.id);
             }
-            heirs.insert(link.file);
-            // Otherwise the catalogue's copy of the original would count beside it, as a split may need.
-            if has_moved && !in_splits.contains(&original.id) {
-                self.file_mut(id).gone = true;
+            if copy != *was {
+                self.file_mut(link.file).texts[link.at] = copy;
+                changed.insert(link.file);
             }
         }
         if !corrected.is_empty() {
@@ -118,7 +129,7 @@ impl Rows {
                 some_of(&corrected)
             ));
         }
-        Ok(heirs)
+        Ok(changed)
     }
 
     /// Whether all that the file was added or run with has gone from the disk.
@@ -154,6 +165,24 @@ impl Rows {
             }
         }
         links
+    }
+}
+
+impl TextRow {
+    /// Puts an original's corrections beneath its own.
+    fn inherit(&mut self, corrections: &Metadata) {
+        for (field, value) in corrections.iter() {
+            if self.corrections.value(field).is_none() {
+                let evidence = ORIGINAL.to_owned();
+                self.corrections.put(
+                    field,
+                    Value {
+                        evidence,
+                        ..value.clone()
+                    },
+                );
+            }
+        }
     }
 }
 

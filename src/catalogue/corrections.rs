@@ -58,6 +58,8 @@ impl Catalogue {
     pub fn remove(&mut self, texts: &[Entry], progress: &dyn Progress) -> Result<()> {
         let presence = self.presence(&*self.rows()?);
         self.change(|_, rows| {
+            let removed = texts.iter().map(|entry| entry.id).collect();
+            rows.unlink_copies(&removed, &rows.clone());
             let files = rows.file_of_each_text();
             let mut studies = BTreeSet::new();
             for entry in texts {
@@ -98,6 +100,7 @@ impl Catalogue {
         mut edit: impl FnMut(Id, &mut TextRow),
     ) -> Result<usize> {
         self.change(|connection, rows| {
+            let before = rows.clone();
             let files = rows.file_of_each_text();
             let mut changed = HashSet::default();
             for id in texts {
@@ -109,7 +112,7 @@ impl Catalogue {
                     changed.insert(id);
                 }
             }
-            rows.unlink_copies_of(&changed);
+            rows.unlink_copies(&changed, &before);
             read_again(
                 connection,
                 rows,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::rows::{Id, Rows, next_id};
 use super::scan::Scan;
-use super::sources::{SourceRow, StudyRow};
+use super::sources::{SourceRow, StudyRow, with_targets};
 use super::update::update;
 use super::{Catalogue, Changes, View, store_setting};
 use crate::disk::{Owner, place};
@@ -97,7 +97,7 @@ impl Catalogue {
             let mut scans = Vec::new();
             for Listed { source, files } in listed {
                 if afresh {
-                    rows.forget_given(&source.request.paths);
+                    rows.forget_given(&with_targets(&source.request.paths));
                 }
                 let id = rows.declare_added(&source);
                 scans.push(Scan::named(rows, id, &source, files, progress)?);
@@ -171,11 +171,11 @@ pub(crate) struct DeclaredStudy {
     pub changes: Changes,
 }
 
-/// The real paths, less those of pipes and those that lead nowhere.
+/// The full paths, less those of pipes and those that lead nowhere.
 fn lasting_paths(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let lasting = paths.iter().filter(|path| path.is_file() || path.is_dir());
     let mut paths = lasting
-        .map(|path| place::file_path(path))
+        .map(|path| place::link_path(path))
         .collect::<Result<Vec<_>>>()?;
     paths.sort();
     paths.dedup();

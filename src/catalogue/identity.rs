@@ -21,6 +21,8 @@ pub(super) struct Identity<N> {
     pub digest: String,
     /// What tells it from a copy of itself: its file's own name, or its title.
     pub label: Option<String>,
+    /// When its file was written, which a move keeps and a copy seldom does.
+    pub modified: Option<i64>,
     /// Whether it is worth looking for by its likeness, which is slow.
     pub is_precious: bool,
     /// Whether it was missing before, so that its name has been free for another to take.
@@ -56,7 +58,9 @@ impl<'a, N: Eq + Hash> Pairs<'a, N> {
         };
         pairs.by(|each| Some((&each.name, &each.digest)));
         pairs.edited_beside_a_copy(old_content, new_content)?;
+        pairs.by(|each| Some((&each.digest, &each.label, each.modified?)));
         pairs.by(|each| Some((&each.digest, &each.label)));
+        pairs.by(|each| Some((&each.digest, each.modified?)));
         pairs.by(|each| Some(&each.digest));
         pairs.by_likeness(old_content, new_content)?;
         pairs.by_name(old_content, new_content)?;
@@ -243,6 +247,7 @@ mod tests {
                 name: *name,
                 digest: text.clone(),
                 label: None,
+                modified: None,
                 is_precious: true,
                 had_gone: false,
             };

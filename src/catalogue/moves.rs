@@ -260,6 +260,7 @@ fn as_it_was(file: &FileRow, before: &Rows, id: Id) -> FileIdentity {
         name: file.location.clone(),
         digest: file.digest.clone(),
         label: file.location.as_ref().map(last_step),
+        modified: file.stamp.and_then(|stamp| stamp.modified),
         is_precious: !file.gone && (has_values || was_alone_in_its_source),
         had_gone: file.gone,
     }
@@ -273,6 +274,11 @@ fn as_it_is(listing: &Listing) -> FileIdentity {
             .clone()
             .expect("only files that were hashed are compared"),
         label: Some(last_step(&listing.location)),
+        modified: listing
+            .file
+            .local
+            .as_ref()
+            .and_then(|local| local.stamp?.modified),
         is_precious: false,
         had_gone: false,
     }

@@ -260,6 +260,7 @@ fn pair_members(
             .first()
             .map_or_else(|| unique("old", at), |reading| reading.hash.clone()),
         label: text.readings.first().and_then(title),
+        modified: None,
         is_precious: text.standing == Standing::Present,
         had_gone: text.standing == Standing::Gone,
     };
@@ -270,6 +271,7 @@ fn pair_members(
             .map_or_else(|| unique("new", at), |member| member.key.clone()),
         digest: text.reading.hash.clone(),
         label: title(&text.reading),
+        modified: None,
         is_precious: false,
         had_gone: false,
     };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::rows::{Id, Rows};
-use super::sources::SourceRow;
+use super::sources::{SourceRow, with_targets};
 use crate::source::Source;
 use crate::source::describe::{Described, Description, warn_of};
 use crate::source::files::{File, join_pages};
@@ -97,7 +97,7 @@ impl Scan {
         let mut tables: HashSet<PathBuf> = HashSet::default();
         let mut is_a_study = false;
         for row in scans.iter().map(|scan| &rows.sources[&scan.source]) {
-            roots.extend(row.source.request.paths.iter().cloned());
+            roots.extend(with_targets(&row.source.request.paths));
             tables.extend(
                 row.source
                     .tables
@@ -108,7 +108,8 @@ impl Scan {
         }
         let around: HashSet<&Path> = roots.iter().flat_map(|root| root.ancestors()).collect();
         let is_related = |id: Id, row: &SourceRow| {
-            let paths = || row.source.request.paths.iter();
+            let paths = with_targets(&row.source.request.paths);
+            let paths = || paths.iter();
             let holds_them = paths().any(|path| around.contains(path.as_path()));
             if row.study.is_some() {
                 // Another study is brought up to date when it runs.

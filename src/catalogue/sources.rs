@@ -1,6 +1,7 @@
 //! Sources and studies as they are stored.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rusqlite::{Connection, params};
@@ -28,7 +29,7 @@ pub(super) struct SourceRow {
     /// None if it was added or fetched.
     pub study: Option<Id>,
     pub position: i64,
-    /// With real paths. Its tables are parsed only when its files are looked through.
+    /// With full paths. Its tables are parsed only when its files are looked through.
     pub source: Source,
 }
 
@@ -46,6 +47,13 @@ impl SourceRow {
     pub fn is_added_from_disk(&self) -> bool {
         self.study.is_none() && !self.source.request.paths.is_empty()
     }
+}
+
+/// A source's paths, and what those of them that are links lead to, since its files lie there.
+pub(super) fn with_targets(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let links = paths.iter().filter(|path| path.is_symlink());
+    let targets = links.filter_map(|link| link.canonicalize().ok());
+    paths.iter().cloned().chain(targets).collect()
 }
 
 #[derive(Serialize, Deserialize)]

@@ -207,11 +207,22 @@ impl Stack<'_> {
         fitting.or(text.readings.first())
     }
 
+    /// What its sources say of the file, which may differ with how it was asked for. A study hears
+    /// only its own, as a reviewer's would.
+    fn found(&self) -> Metadata {
+        let others = self.added.iter().chain(&self.other_studies);
+        let others = others.filter(|_| matches!(self.view, View::Catalogue { .. }));
+        let mut found = Metadata::default();
+        for layer in others.chain(&self.study) {
+            found.merge(&layer.found);
+        }
+        found
+    }
+
     /// What is known of a text, but for its corrections.
     pub fn uncorrected(&self, text: &TextRow, reading: &Reading) -> Metadata {
-        let naming = self.naming_layer();
         let mut metadata = reading.metadata.clone();
-        add_found(&mut metadata, &naming.found, &naming.name);
+        add_found(&mut metadata, &self.found(), &self.naming_layer().name);
         for values in self.given(text) {
             metadata.merge(values);
         }

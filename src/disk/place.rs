@@ -18,22 +18,26 @@ pub(crate) fn real_path(path: &Path) -> Result<PathBuf> {
     Ok(full)
 }
 
+/// The real path, but for a link at its end, which may lead elsewhere another day.
+pub(crate) fn link_path(path: &Path) -> Result<PathBuf> {
+    if let (Some(folder), Some(name)) = (path.parent(), path.file_name()) {
+        let own = real_path(folder)?.join(name);
+        // Standard input leads to another file each time.
+        if own.is_symlink() && !own.starts_with("/dev") && !own.starts_with("/proc") {
+            return Ok(own);
+        }
+    }
+    real_path(path)
+}
+
 /// The path by which a text's file is known. A link to a file is a file of its own, which can be
 /// deleted or be one of several; links to folders and zips are followed.
 pub(crate) fn file_path(path: &Path) -> Result<PathBuf> {
     let is_zip = path
         .extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-    if let (Some(folder), Some(name)) = (path.parent(), path.file_name())
-        && path.is_symlink()
-        && path.is_file()
-        && !is_zip
-    {
-        let folder = real_path(folder)?;
-        // Standard input leads to another file each time.
-        if !folder.starts_with("/dev") && !folder.starts_with("/proc") {
-            return Ok(folder.join(name));
-        }
+    if path.is_symlink() && path.is_file() && !is_zip {
+        return link_path(path);
     }
     real_path(path)
 }

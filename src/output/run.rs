@@ -91,7 +91,9 @@ impl Study {
                 path.join(LOCK).display()
             );
         }
-        let mut stages = Stages::begin(self, &self.catalogue_in(path), downloads, progress)?;
+        let locked_by = lock_file.as_ref().filter(|_| self.locked);
+        let catalogue = self.catalogue_in(path);
+        let mut stages = Stages::begin(self, &catalogue, downloads, locked_by, progress)?;
         let held_to = match &lock_file {
             Some(file) => self.meet_lock(file, &mut stages, &mut folder)?,
             None => None,

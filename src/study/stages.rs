@@ -37,11 +37,13 @@ pub(crate) struct Outcome {
 
 impl<'a> Stages<'a> {
     /// Brings the study's texts into the catalogue at `path`. Downloads are kept there too, or in
-    /// another catalogue that studies share.
+    /// another catalogue that studies share. If texts are faulty, the error also has what differs
+    /// from a lock that the run is `held_to`.
     pub fn begin(
         study: &'a Study,
         path: &Path,
         downloads: Option<&Path>,
+        held_to: Option<&LockFile>,
         progress: &'a dyn Progress,
     ) -> Result<Self> {
         if study.sources.is_empty() && !path.exists() {
@@ -56,24 +58,36 @@ impl<'a> Stages<'a> {
         let shared = downloads.map(Catalogue::create).transpose()?;
         let store = shared.as_ref().unwrap_or(&catalogue);
         let listed = store.list(&study.sources, &study.network, &study.scheme, progress)?;
-        let mut declared =
-            catalogue.declare_study(&study.owner, listed, &study.scheme, progress)?;
+        let declared = catalogue.declare_study(&study.owner, listed, &study.scheme, progress)?;
         progress.note(&declared.changes.to_string());
-        if !declared.changes.faults.is_empty() {
-            // Results from part of the corpus would look like the study's.
-            return Err(Error::StudyStopped(std::mem::take(
-                &mut declared.changes.faults,
-            )));
+        if declared.changes.faults.is_empty() {
+            catalogue.check_files_in(declared.view, progress)?;
         }
-        catalogue.check_files_in(declared.view, progress)?;
         let entries = catalogue.entries_in(declared.view)?;
-        Ok(Self {
+        let mut stages = Self {
             study,
             catalogue,
             declared,
             entries,
             progress,
-        })
+        };
+        let faults = std::mem::take(&mut stages.declared.changes.faults);
+        if faults.is_empty() {
+            return Ok(stages);
+        }
+        // Results from part of the corpus would look like the study's.
+        let stopped = Error::StudyStopped(faults);
+        match held_to.and_then(|file| stages.compare_with(file).err()) {
+            Some(differences) => Err(Error::Several(vec![stopped, differences])),
+            None => Err(stopped),
+        }
+    }
+
+    /// A lock says what a missing file was, and what else has changed.
+    fn compare_with(&mut self, file: &LockFile) -> Result<()> {
+        let lock = file.parse()?;
+        self.take_in(file, &lock)?;
+        lock.check(self.study, &self.lock()?)
     }
 
     /// Takes in the corrections of a lock that came from elsewhere.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::marks::Marks;
 use crate::Result;
 use crate::catalogue::Entry;
+use crate::catalogue::copies::ORIGINAL;
 use crate::catalogue::corrections::{SET_COMMAND, as_corrections};
 use crate::disk::record::LOCK;
 use crate::model::metadata::{Basis, Metadata, Scheme, standard_form};
@@ -31,6 +32,8 @@ pub(super) struct Uncorrected {
 /// A row, beside the text that it is about.
 pub(super) struct Comparison<'a> {
     pub table: &'a MetadataTable,
+    /// The table's path from the catalogue's folder.
+    pub evidence: &'a str,
     /// Whether the user has edited any of the table's cells.
     pub table_is_edited: bool,
     pub row: &'a Row,
@@ -55,10 +58,9 @@ impl Comparison<'_> {
             // A text's `source` is its name for want of better, and then changes with that.
             let is_former_name =
                 field == "source" && self.table.cell(self.row, "file") == Some(&cell.value);
-            let is_garbled = entry
-                .metadata
-                .get(field)
-                .is_some_and(|held| lost_letters(held, &cell.value));
+            let is_garbled = entry.metadata.get(field).is_some_and(|held| {
+                lost_letters(held, &cell.value) || lost_zeros(held, &cell.value)
+            });
             if says(&entry.metadata) || is_former_name || is_garbled {
                 continue;
             }
@@ -76,7 +78,7 @@ impl Comparison<'_> {
             }
             edits.told.push(format!("{held} → {}", shown(&cells)));
         }
-        edits.corrections = as_corrections(&edits.corrections, self.table.evidence())?;
+        edits.corrections = as_corrections(&edits.corrections, self.evidence)?;
         Ok(edits)
     }
 
@@ -92,7 +94,7 @@ impl Comparison<'_> {
             return false;
         }
         let Uncorrected { metadata, reverted } = self.uncorrected;
-        if cell.is_empty() {
+        if cell.is_empty() && marks.basis(field, cell).is_none() {
             let mut values = [self.entry.metadata.get(field), metadata.get(field)]
                 .into_iter()
                 .flatten();
@@ -111,8 +113,8 @@ impl Comparison<'_> {
     /// A cell that is put back undoes what its own table did. A listing with no edits at all can
     /// only be meant to undo those of its copies.
     fn may_undo(&self, evidence: &str) -> bool {
-        evidence == self.table.evidence()
-            || (!self.table_is_edited && ![SET_COMMAND, LOCK].contains(&evidence))
+        evidence == self.evidence
+            || (!self.table_is_edited && ![SET_COMMAND, LOCK, ORIGINAL].contains(&evidence))
     }
 
     /// Where a table lacks the column that says so, a period that follows from any date that the
@@ -135,4 +137,10 @@ fn lost_letters(held: &str, cell: &str) -> bool {
             .chars()
             .zip(cell.chars())
             .all(|(was, is)| was == is || (is == '?' && !was.is_ascii()))
+}
+
+/// A spreadsheet takes `007` and `1.10` for numbers, and writes `7` and `1.1`.
+fn lost_zeros(held: &str, cell: &str) -> bool {
+    let number = |written: &str| written.parse::<f64>().ok();
+    cell.len() < held.len() && number(cell).is_some() && number(cell) == number(held)
 }

@@ -1,4 +1,4 @@
-//! A listing's last column has a mark for the row's text, and one for each filled cell. By them a
+//! A listing's last column has a mark for the row's text, and one for each of its values. By them a
 //! cell that the user edited is told from one whose value has changed in the catalogue since.
 
 use crate::catalogue::Entry;
@@ -29,7 +29,7 @@ pub(super) fn text_mark(entry: &Entry) -> Mark {
 pub(crate) fn marks_of(entry: &Entry) -> String {
     let mut marks = vec![text_mark(entry)];
     for (field, held) in entry.metadata.iter() {
-        if !held.value.is_empty() {
+        if !held.value.is_empty() || held.basis == Basis::Correction {
             marks.push(mark(&[field, &held.value, held.basis.name()]));
         }
     }
@@ -73,7 +73,9 @@ impl<'a> Marks<'a> {
 
     /// Whether no cell was written, emptied or removed.
     pub fn are_those_of(self, cells: &Metadata) -> bool {
-        let filled = cells.fields().filter(|(_, cell)| !cell.is_empty());
-        self.cover(cells) && filled.count() == self.cells.len()
+        let marked = cells
+            .fields()
+            .filter_map(|(field, cell)| self.basis(field, cell));
+        self.cover(cells) && marked.count() == self.cells.len()
     }
 }

@@ -14,6 +14,7 @@ use self::finder::Finder;
 use self::marks::Marks;
 use super::Catalogue;
 use super::rows::Id;
+use crate::disk::place;
 use crate::model::metadata::{Basis, Metadata, Scheme};
 use crate::model::text::some_of;
 use crate::source::describe::warn_of;
@@ -74,6 +75,13 @@ impl Catalogue {
             both.is_some_and(|(marks, cells)| marks.are_those_of(&cells))
         });
 
+        let place = table
+            .path
+            .as_ref()
+            .map(|path| place::of(path, &self.folder));
+        let evidence = place
+            .as_ref()
+            .map_or(&*table.name, |place| place.trim_start_matches("./"));
         let mut plan = Plan::default();
         let mut first_rows: HashMap<Id, usize> = HashMap::default();
         let mut take = |row| -> Result<()> {
@@ -93,6 +101,7 @@ impl Catalogue {
             let uncorrected = &uncorrected[&entry.id];
             let comparison = Comparison {
                 table,
+                evidence,
                 table_is_edited,
                 row,
                 marks,

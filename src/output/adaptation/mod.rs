@@ -25,7 +25,7 @@ impl Study {
         let folder = folder.as_ref();
         // Another study's folder is refused before anything is fetched into it.
         OutputFolder::open(folder, Job::Adapt, Some(&self.owner))?.check_report_is_free()?;
-        let mut stages = Stages::begin(self, &self.catalogue_in(folder), None, progress)?;
+        let mut stages = Stages::begin(self, &self.catalogue_in(folder), None, None, progress)?;
         let split = stages.split()?;
         let corpus = stages.catalogue.corpus(&split)?;
         let mut adaptation = Adaptation::new(

@@ -315,3 +315,52 @@ fn a_file_that_was_forgotten_as_gone_comes_back() {
     folder.run("add");
     assert_eq!(folder.rows("list").len(), 24);
 }
+
+#[test]
+fn a_file_and_its_backup_are_told_apart() {
+    let folder = Folder::new();
+    folder.write("c/main/a.txt", invented(1, 30));
+    folder.write("c/other.txt", invented(2, 30));
+    let original = std::fs::File::options()
+        .write(true)
+        .open(folder.path("c/main/a.txt"));
+    original
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
+    folder.run("add c");
+    folder.run("set main/a.txt year=1500");
+    folder.write("c/old/a.txt", invented(1, 30));
+    folder.run("add");
+    folder.rename("c/main", "c/plays");
+    folder.rename("c/old", "c/backup");
+    folder.run("add");
+    assert_eq!(folder.field("year=1500", "file"), "plays/a.txt");
+    for (from, to, corrected) in [
+        ("c/plays", "aside", "backup/a.txt"),
+        ("aside", "c/plays", "plays/a.txt"),
+    ] {
+        folder.rename(from, to);
+        folder.run("add");
+        assert_eq!(folder.field("year=1500", "file"), corrected);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_source_that_is_a_link_is_read_where_that_leads_now() {
+    let folder = Folder::new();
+    folder.write("v1/a.txt", "uma casa");
+    folder.write("v2/a.txt", "uma casa");
+    folder.write("v2/b.txt", "outra casa");
+    std::os::unix::fs::symlink("v1", folder.path("texts")).unwrap();
+    folder.run("add texts/ --language pt");
+    folder.run("set a.txt year=1500");
+    std::fs::remove_file(folder.path("texts")).unwrap();
+    std::os::unix::fs::symlink("v2", folder.path("texts")).unwrap();
+    for command in ["add", "add texts"] {
+        folder.run(command);
+        assert_eq!(folder.rows("list --where language=pt").len(), 2);
+        assert_eq!(folder.field("file=a.txt", "year"), "1500");
+    }
+}

@@ -214,7 +214,7 @@ fn a_listing_finds_its_texts_in_another_catalogue_and_after_a_lossy_save() {
     folder.write("y/1.txt", "um outro texto");
     folder.run("add x");
     folder.run("add y");
-    folder.run("set x/1.txt year=1250 title=Медведь");
+    folder.run("set x/1.txt year=1250 title=Медведь shelf=007 source=");
     folder.run("set y/1.txt year=1880");
     folder.write("l.csv", folder.run("list --format csv"));
 
@@ -223,7 +223,9 @@ fn a_listing_finds_its_texts_in_another_catalogue_and_after_a_lossy_save() {
     other.run("add x");
     other.run("set --from l.csv");
     assert_eq!(other.field("year=1250", "words"), "2");
-    other.write("l.csv", other.read("l.csv").replace("Медведь", "???????"));
+    assert_eq!(other.field("year=1250", "source"), "");
+    let saved = other.read("l.csv").replace("Медведь", "???????");
+    other.write("l.csv", saved.replace("007", "7"));
     assert!(
         other
             .exits(0, "set --from l.csv")
@@ -311,7 +313,7 @@ fn copies_of_a_listing_do_not_undo_each_other_or_what_was_taken_back() {
     };
     apply("a.csv", &listing.replace("1821", "1701"));
     let of_b = listing.replace("1822", "1702");
-    assert_eq!(apply("b.csv", &of_b), ["1701", "1702", ""]);
+    assert_eq!(apply("b/a.csv", &of_b), ["1701", "1702", ""]);
     assert_eq!(
         apply("a.csv", &listing.replace("1823", "1703")),
         ["1821", "1702", ""]

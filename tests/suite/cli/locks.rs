@@ -148,3 +148,18 @@ fn a_correction_that_reaches_another_text_by_its_name_is_named() {
     let said = reviewer.exits(0, "run study.toml -q").1;
     assert!(said.contains("under these names: 3.txt"), "{said}");
 }
+
+#[test]
+fn a_missing_file_does_not_hide_other_differences() {
+    let folder = Folder::with_study();
+    folder.run("run study.toml");
+    std::fs::remove_file(folder.path("texts/7.txt")).unwrap();
+    folder.write(
+        "texts.csv",
+        folder.read("texts.csv").replace("1823", "1824"),
+    );
+    folder.fails(
+        "run study.toml --locked",
+        &["matches no file", "7.txt is gone", "year was `1823`"],
+    );
+}
