@@ -114,7 +114,7 @@ impl Rows {
                 if copy.carried == Carried::default() {
                     copy.carried = self.added_with(&former, original);
                 }
-                // The catalogue's copy of the original would count beside it, unless a split needs it.
+                // Its stored text would count beside the copy. A split may still need it.
                 self.file_mut(files[&original.id]).gone |= !in_splits.contains(&original.id);
             }
             if copy != *was {

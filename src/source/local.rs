@@ -166,7 +166,7 @@ fn is_copy_of_output(path: &Path, output_names: &HashSet<OsString>) -> bool {
     is_report(path)
 }
 
-/// `root` is what the `given` path leads to. Without links below it, nothing more need be looked up.
+/// `root` is where the `given` path leads. Only links below it have to be looked up.
 fn file(entry: walkdir::DirEntry, given: &Path, root: &Path, has_links: bool) -> Result<File> {
     let kind = std::fs::metadata(entry.path()).map_err(Error::io(entry.path()))?;
     let (path, name) = match entry.path().strip_prefix(given) {

@@ -109,8 +109,11 @@ impl<'a> Stages<'a> {
         }
         let others = lock.other_texts_under_its_names(&self.entries);
         if !others.is_empty() && !self.study.locked {
-            self.progress.warn(&format!("{LOCK} has values for other texts than stand here under these names: {}. They were \
-                 taken in; `dair show` names them, and `dair set` changes them", some_of(&others)));
+            self.progress.warn(&format!(
+                "{LOCK} has values for other texts than stand here under these names: {}. \
+                 They were taken in; `dair show` names them, and `dair set` changes them",
+                some_of(&others)
+            ));
         }
         if brought.unclaimed.is_empty() {
             self.catalogue.remember_lock(&file.path, &digest)?;

@@ -65,7 +65,8 @@ impl<'a> Finder<'a> {
             && listed != stated.value
         {
             return Err(Error::NotFound(format!(
-                "the row is about “{listed}”, but {} is “{}”; delete the row, or list the texts again",
+                "the row is about “{listed}”, but {} is “{}”; delete the row, or list the \
+                 texts again",
                 entry.name, stated.value
             )));
         }
