@@ -7,9 +7,10 @@ use foldhash::{HashMap, HashSet};
 use rusqlite::Connection;
 
 use super::View;
+use super::corrections::take_beneath;
 use super::rows::{Carried, FileRow, Id, Rows, Standing, TextRow};
 use super::sources::SourceRow;
-use crate::model::metadata::{Metadata, Value};
+use crate::model::metadata::Metadata;
 use crate::model::text::{counted, some_of};
 use crate::{Progress, Result};
 
@@ -63,15 +64,11 @@ impl Rows {
     }
 
     /// Whoever corrects or removes an original means that text alone. Whoever corrects a copy that
-    /// stands in for its original takes its corrections as they are.
-    pub(super) fn unlink_copies(&mut self, edited: &HashSet<Id>, before: &Self) {
-        for link in before.links() {
-            let copy = &before.files[&link.file].texts[link.at];
-            let stands_in = copy
-                .corrections
-                .iter()
-                .any(|(_, value)| value.evidence == ORIGINAL);
-            if edited.contains(&link.original) || (stands_in && edited.contains(&copy.id)) {
+    /// stands in for its original takes its corrections as they are. `links` are from before that.
+    pub(super) fn unlink_copies(&mut self, links: Vec<Link>, edited: &HashSet<Id>) {
+        for link in links {
+            let copy = self.files[&link.file].texts[link.at].id;
+            if edited.contains(&link.original) || (link.has_inherited && edited.contains(&copy)) {
                 self.file_mut(link.file).texts[link.at].copy_of = None;
             }
         }
@@ -101,11 +98,12 @@ impl Rows {
             let was = &file.texts[link.at];
             let stands_in = !is_there(&former, original) && is_there(&file, was);
             let mut copy = was.clone();
-            copy.corrections
-                .retain(|_, value| value.evidence != ORIGINAL);
-            if stands_in {
-                copy.inherit(&original.corrections);
-            }
+            let inherited = if stands_in {
+                &original.corrections
+            } else {
+                &Metadata::default()
+            };
+            take_beneath(&mut copy.corrections, inherited, ORIGINAL);
             if stands_in && copy.corrections != was.corrections {
                 corrected.push(file.name());
             }
@@ -153,14 +151,20 @@ impl Rows {
         }
     }
 
-    fn links(&self) -> Vec<Link> {
+    pub(super) fn links(&self) -> Vec<Link> {
         let mut links = Vec::new();
         for (&id, file) in &self.files {
             for (at, text) in file.texts.iter().enumerate() {
-                links.extend(text.copy_of.map(|original| Link {
-                    file: id,
-                    at,
-                    original,
+                links.extend(text.copy_of.map(|original| {
+                    Link {
+                        file: id,
+                        at,
+                        original,
+                        has_inherited: text
+                            .corrections
+                            .iter()
+                            .any(|(_, value)| value.evidence == ORIGINAL),
+                    }
                 }));
             }
         }
@@ -168,29 +172,12 @@ impl Rows {
     }
 }
 
-impl TextRow {
-    /// Puts an original's corrections beneath its own.
-    fn inherit(&mut self, corrections: &Metadata) {
-        for (field, value) in corrections.iter() {
-            if self.corrections.value(field).is_none() {
-                let evidence = ORIGINAL.to_owned();
-                self.corrections.put(
-                    field,
-                    Value {
-                        evidence,
-                        ..value.clone()
-                    },
-                );
-            }
-        }
-    }
-}
-
 /// The text `at` this place in a file is a copy of the `original`.
-struct Link {
+pub(super) struct Link {
     file: Id,
     at: usize,
     original: Id,
+    has_inherited: bool,
 }
 
 fn is_there(file: &FileRow, text: &TextRow) -> bool {

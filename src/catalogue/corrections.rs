@@ -59,7 +59,7 @@ impl Catalogue {
         let presence = self.presence(&*self.rows()?);
         self.change(|_, rows| {
             let removed = texts.iter().map(|entry| entry.id).collect();
-            rows.unlink_copies(&removed, &rows.clone());
+            rows.unlink_copies(rows.links(), &removed);
             let files = rows.file_of_each_text();
             let mut studies = BTreeSet::new();
             for entry in texts {
@@ -100,7 +100,7 @@ impl Catalogue {
         mut edit: impl FnMut(Id, &mut TextRow),
     ) -> Result<usize> {
         self.change(|connection, rows| {
-            let before = rows.clone();
+            let links = rows.links();
             let files = rows.file_of_each_text();
             let mut changed = HashSet::default();
             for id in texts {
@@ -112,7 +112,7 @@ impl Catalogue {
                     changed.insert(id);
                 }
             }
-            rows.unlink_copies(&changed, &before);
+            rows.unlink_copies(links, &changed);
             read_again(
                 connection,
                 rows,
@@ -186,8 +186,8 @@ impl Catalogue {
                 corrections,
                 carried,
             } = &brought[&id];
-            take_beneath(&mut text.corrections, corrections);
-            take_beneath(&mut text.carried.values, &carried.values);
+            take_beneath(&mut text.corrections, corrections, LOCK);
+            take_beneath(&mut text.carried.values, &carried.values, LOCK);
             text.carried.options = combined(&text.carried.options, &carried.options);
             for (field, theirs) in corrections.fields() {
                 let ours = text.corrections.get(field).unwrap_or("");
@@ -242,10 +242,20 @@ impl TextRow {
     }
 }
 
-/// Puts a lock's values beneath the catalogue's `own`, in place of an earlier lock's.
-fn take_beneath(own: &mut Metadata, brought: &Metadata) {
-    own.retain(|_, value| value.evidence != LOCK);
-    let mut merged = brought.clone();
+/// Puts values beneath a text's `own`, in place of those that came by the same `evidence` before.
+pub(super) fn take_beneath(own: &mut Metadata, brought: &Metadata, evidence: &str) {
+    own.retain(|_, value| value.evidence != evidence);
+    let mut merged = Metadata::default();
+    for (field, value) in brought.iter() {
+        let evidence = evidence.to_owned();
+        merged.put(
+            field,
+            Value {
+                evidence,
+                ..value.clone()
+            },
+        );
+    }
     merged.merge(own);
     *own = merged;
 }

@@ -14,7 +14,6 @@ mod entry;
 mod identity;
 mod intake;
 mod listing;
-
 mod migrate;
 mod moves;
 mod places;

@@ -20,10 +20,12 @@ pub(crate) fn real_path(path: &Path) -> Result<PathBuf> {
 
 /// The real path, but for a link at its end, which may lead elsewhere another day.
 pub(crate) fn link_path(path: &Path) -> Result<PathBuf> {
-    if let (Some(folder), Some(name)) = (path.parent(), path.file_name()) {
+    if let (Some(folder), Some(name)) = (path.parent(), path.file_name())
+        && folder.join(name).is_symlink()
+    {
         let own = real_path(folder)?.join(name);
         // Standard input leads to another file each time.
-        if own.is_symlink() && !own.starts_with("/dev") && !own.starts_with("/proc") {
+        if !own.starts_with("/dev") && !own.starts_with("/proc") {
             return Ok(own);
         }
     }

@@ -50,8 +50,8 @@ enum Found {
 }
 
 impl OutputFolder {
-    /// Fails if the folder holds another study's results. With no `owner`, they are taken to be
-    /// the same study's.
+    /// Fails if the folder holds another study's results, or a report that is in the job's way.
+    /// With no `owner`, results are taken to be the same study's.
     pub fn open(folder: &Path, job: Job, owner: Option<&Owner>) -> Result<Self> {
         let path = place::real_path(folder)?;
         let record = Record::read(&path)?;
@@ -67,13 +67,17 @@ impl OutputFolder {
             written.owner = Some(owner.stored_in(&path));
         }
         let shown = folder.to_owned();
-        Ok(Self {
+        let folder = Self {
             shown,
             path,
             job,
             record,
             written,
-        })
+        };
+        if job != Job::Export {
+            folder.check_report_is_free()?;
+        }
+        Ok(folder)
     }
 
     /// Whether the job wrote this file here, with just these bytes.
@@ -95,7 +99,7 @@ impl OutputFolder {
     }
 
     /// Fails if the report's name is taken, so that no work is begun that cannot be written.
-    pub fn check_report_is_free(&self) -> Result<()> {
+    fn check_report_is_free(&self) -> Result<()> {
         let path = self.path.join(REPORT);
         if self.written.files.contains_key(REPORT) || !path.exists() {
             return Ok(());

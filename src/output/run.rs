@@ -81,7 +81,6 @@ impl Study {
         progress: &dyn Progress,
     ) -> Result<Results> {
         let mut folder = OutputFolder::open(path, Job::Run, Some(&self.owner))?;
-        folder.check_report_is_free()?;
         let lock_file = LockFile::find(path)?;
         if self.locked && lock_file.is_none() {
             refuse!(

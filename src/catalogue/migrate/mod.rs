@@ -23,7 +23,6 @@ use super::rows::{FileRow, Id, Layer, Rows, TextRow, next_id};
 use super::sources::SourceRow;
 use super::{FORMAT, View};
 use crate::Result;
-
 use crate::source::Source;
 use crate::source::files::Stamp;
 

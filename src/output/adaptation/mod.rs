@@ -24,7 +24,7 @@ impl Study {
     ) -> Result<Adaptation> {
         let folder = folder.as_ref();
         // Another study's folder is refused before anything is fetched into it.
-        OutputFolder::open(folder, Job::Adapt, Some(&self.owner))?.check_report_is_free()?;
+        OutputFolder::open(folder, Job::Adapt, Some(&self.owner))?;
         let mut stages = Stages::begin(self, &self.catalogue_in(folder), None, None, progress)?;
         let split = stages.split()?;
         let corpus = stages.catalogue.corpus(&split)?;
@@ -86,9 +86,7 @@ impl Adaptation {
 
     /// Fails if the folder is another study's, or holds another report.
     fn output_folder(&self) -> Result<OutputFolder> {
-        let folder = OutputFolder::open(self.folder(), Job::Adapt, self.owner.as_ref())?;
-        folder.check_report_is_free()?;
-        Ok(folder)
+        OutputFolder::open(self.folder(), Job::Adapt, self.owner.as_ref())
     }
 
     /// The table that has this name in the report's `tables/`, such as `scores`; or `epochs`,
