@@ -15,9 +15,9 @@ fn study(texts: &Path, table: &str, rules: &str, out: &Path) -> Result<f64> {
     study.design.seed = Some(7);
 
     let results = study.run(out, &())?;
-    let periods = results.distances().groups();
+    let periods = results.distances()?.groups();
     let (first, last) = (periods[0], periods[periods.len() - 1]);
-    Ok(results.distances().pld(first, last)?.value)
+    Ok(results.distances()?.pld(first, last)?.value)
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -5,7 +5,7 @@
 //! ```
 //! # let folder = tempfile::tempdir().unwrap();
 //! let results = dair::Study::load("sample")?.run(&folder, &())?;
-//! let pld = results.distances().pld("pt_XIX-2", "es_XIX-2")?;
+//! let pld = results.distances()?.pld("pt_XIX-2", "es_XIX-2")?;
 //! println!("{:.2}", pld.value);
 //! print!("{}", results.table("matrix-original")?.render(dair::Format::Csv));
 //! # Ok::<(), dair::Error>(())
@@ -19,6 +19,7 @@
 //! | Keep, fetch and correct them | [`Catalogue`], [`Entry`], [`Filter`], [`Scheme`], [`Query`] |
 //! | Screen and split them | [`Audit`], [`Design`], [`Split`], [`Corpus`] |
 //! | Rewrite their spelling | [`Rules`] |
+//! | Test whether groups differ | [`AuthorTable`], [`Sampling`], [`Comparison`], [`Difference`], [`Verdict`] |
 //! | Measure distances | [`Measure`], [`Distances`], [`Estimate`] |
 //! | Train a model once, and ask it again | [`Model`] |
 //! | Read and write results | [`Results`], [`Table`], [`Corpus::export`] |
@@ -35,6 +36,7 @@ pub mod adapt;
 mod archive;
 mod built_in;
 mod catalogue;
+mod compare;
 mod disk;
 mod distance;
 mod error;
@@ -52,6 +54,7 @@ mod split;
 mod study;
 
 pub use catalogue::{Catalogue, Changes, Entry, Split};
+pub use compare::{AuthorTable, Comparison, Difference, Sampling, Verdict};
 pub use distance::{Distances, Estimate, Measure, Model};
 pub use error::{Error, Result};
 pub use extract::ReadOptions;

@@ -64,5 +64,8 @@ fn in_sentences(
         groups: vec![group],
     };
     sentences::cut(&mut corpus);
-    Ok(sentences::spell(&corpus, rules, progress)?.remove(0).train)
+    if let Some(rules) = rules {
+        corpus = rules.apply_to(&corpus, progress)?;
+    }
+    Ok(sentences::in_lower_case(&corpus).remove(0).train)
 }

@@ -9,7 +9,8 @@ use super::jobs::{self, Condition, Job};
 use super::training::{Vectors, Vocabulary};
 use super::{Settings, Task, sentences, vec_file};
 use crate::error::refuse;
-use crate::model::corpus::{ByPart, Corpus, Group, Label, Part, Text};
+use crate::model::corpus::{ByPart, Corpus, Group, Part, Text};
+use crate::model::label::Label;
 use crate::model::metadata::language;
 use crate::model::text::{count_words, thousands};
 use crate::rules::Rules;
@@ -65,11 +66,7 @@ impl Plan {
     ) -> Result<Self> {
         settings.check()?;
         check_groups(&corpus)?;
-        let mut notes = Vec::new();
-        for part in [Part::Test, Part::Valid] {
-            let overlap = Overlap::of_part(&corpus, part, progress)?;
-            notes.extend(overlap.permit(&corpus, settings.allow_overlap)?);
-        }
+        let mut notes = overlap_notes(&corpus, false, &settings, progress)?;
         if rules.is_none() && corpus.groups.iter().all(has_irish_training_text) {
             rules = Some(Rules::load(DEMUTATION, Path::new(""))?);
         }
@@ -93,12 +90,14 @@ impl Plan {
         }
         let mut spellings = vec![Spelling {
             name: "original".to_owned(),
-            groups: sentences::spell(&corpus, None, progress)?,
+            groups: sentences::in_lower_case(&corpus),
         }];
         if let Some(rules) = &rules {
+            let rewritten = rules.apply_to(&corpus, progress)?;
+            notes.extend(overlap_notes(&rewritten, true, &settings, progress)?);
             spellings.push(Spelling {
                 name: spelling_name(rules).to_owned(),
-                groups: sentences::spell(&corpus, Some(rules), progress)?,
+                groups: sentences::in_lower_case(&rewritten),
             });
         }
 
@@ -208,6 +207,21 @@ fn has_irish_training_text(group: &Group) -> bool {
         None => language::guess(&text.body) == Some("ga"),
     };
     group.parts.train.iter().any(is_irish)
+}
+
+/// Fails if held-out text stands in training text, unless that is allowed.
+fn overlap_notes(
+    corpus: &Corpus,
+    is_rewritten: bool,
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    for part in [Part::Test, Part::Valid] {
+        let overlap = Overlap::of_part(corpus, part, progress)?;
+        notes.extend(overlap.permit(corpus, is_rewritten, settings.allow_overlap)?);
+    }
+    Ok(notes)
 }
 
 fn check_groups(corpus: &Corpus) -> Result<()> {

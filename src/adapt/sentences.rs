@@ -4,8 +4,7 @@ use rayon::prelude::*;
 
 use crate::model::corpus::{ByPart, Corpus, Text};
 use crate::model::text::{count_words, nfc};
-use crate::rules::{Rules, sentences};
-use crate::{Progress, Result};
+use crate::rules::sentences;
 
 /// A longer sentence is cut, so that a text without full stops does not hold up a whole batch.
 /// Set by judgement, above nearly every real sentence.
@@ -20,20 +19,11 @@ pub(super) fn cut(corpus: &mut Corpus) {
     corpus.rewrite(|body| sentences::cut(&nfc(body)));
 }
 
-/// Each group's parts in lower case, after any rules. The corpus must have been [`cut`].
-pub(super) fn spell(
-    corpus: &Corpus,
-    rules: Option<&Rules>,
-    progress: &dyn Progress,
-) -> Result<Vec<ByPart<String>>> {
-    progress.go_on()?;
-    let spelt = match rules {
-        Some(rules) => &rules.apply_to(corpus, progress)?,
-        None => corpus,
-    };
+/// Each group's parts in lower case. The corpus must have been [`cut`].
+pub(super) fn in_lower_case(corpus: &Corpus) -> Vec<ByPart<String>> {
     let join = |texts: &Vec<Text>| texts.par_iter().map(lower_case_lines).collect();
-    let groups = spelt.groups.par_iter();
-    Ok(groups.map(|group| group.parts.map(join)).collect())
+    let groups = corpus.groups.par_iter();
+    groups.map(|group| group.parts.map(join)).collect()
 }
 
 fn lower_case_lines(text: &Text) -> String {

@@ -17,6 +17,7 @@ const SPARE: usize = 2;
 pub(crate) enum Cached {
     Findings,
     Results,
+    Comparison,
 }
 
 impl Catalogue {

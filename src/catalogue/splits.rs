@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::rows::Id;
 use super::{Catalogue, Entry, View, from_json, to_json};
 use crate::error::refuse;
-use crate::model::corpus::{ByPart, Corpus, Group, Label, Part};
+use crate::model::corpus::{ByPart, Corpus, Group, Part};
+use crate::model::label::Label;
 use crate::model::text::{sha256, some_of, without};
 use crate::{Error, Result};
 

@@ -35,6 +35,19 @@ pub fn encoding(label: &str) -> dair::Result<String> {
     options.check().map(|()| label.to_owned())
 }
 
+/// `1250000`, `1,250,000`, `250k` or `1.25M`.
+pub fn large_number(written: &str) -> Result<u64, &'static str> {
+    const HINT: &str = "write a number, such as 250000 or 1.25M";
+    let written = written.to_lowercase().replace([',', '_', ' '], "");
+    for (suffix, unit) in [('k', 1e3), ('m', 1e6)] {
+        if let Some(number) = written.strip_suffix(suffix) {
+            let number: f64 = number.parse().map_err(|_| HINT)?;
+            return Ok((number * unit).round() as u64);
+        }
+    }
+    written.parse().map_err(|_| HINT)
+}
+
 /// The field and the value of `FIELD=VALUE`.
 pub fn assignment(written: &str) -> Result<(&str, &str), WrongCall> {
     let hint = || {
@@ -78,6 +91,9 @@ impl Describing {
         self.metadata.is_none() && self.set.is_empty() && self.folders.is_empty()
     }
 }
+
+pub const ALREADY_READ: &str = "catalogued texts were read when they were added; give --raw and \
+                                the like to `dair add`, or use --dir";
 
 /// clap leaves a group empty if it has another within it.
 const READING: [&str; 10] = [
@@ -172,9 +188,7 @@ impl Reading {
                 .read_split(context.console)?);
         }
         if self.says_how_to_read() {
-            let hint = "catalogued texts were read when they were added; give --raw and the like \
-                        to `dair add`, or use --dir";
-            bail!(WrongCall(hint.to_owned()));
+            bail!(WrongCall(ALREADY_READ.to_owned()));
         }
         self.stored(context, name)
     }

@@ -4,6 +4,7 @@
 mod adapt;
 mod arguments;
 mod catalogue;
+mod compare;
 mod console;
 mod extract;
 mod fetch;
@@ -91,6 +92,11 @@ enum Command {
     /// Find shared passages, foreign passages and doubtful spelling
     #[command(after_help = "Examples:\n  dair audit\n  dair audit --dir corpus --language pt")]
     Audit(splits::Screen),
+    /// Test whether groups differ, judged by how their authors differ
+    #[command(after_help = "Examples:\n  \
+        dair compare --where language=pt --rules common\n  \
+        dair compare --by region --within genre,period --format csv")]
+    Compare(compare::Compare),
     /// Make and store a balanced split of whole texts
     #[command(after_help = "Example: dair split main --where language=pt --seed 7")]
     Split(splits::MakeSplit),
@@ -190,6 +196,11 @@ impl Context<'_> {
         self.checked(Catalogue::read_only(self.catalogue_path())?)
     }
 
+    /// The catalogue, for a command that only reads but is quicker once the findings are kept.
+    fn read_and_remember(&self) -> Result<Catalogue> {
+        self.checked(Catalogue::for_screening(self.catalogue_path())?)
+    }
+
     fn write(&self) -> Result<Catalogue> {
         self.checked(Catalogue::open(self.catalogue_path())?)
     }
@@ -228,6 +239,7 @@ impl Cli {
             Command::Coverage(command) => command.run(context),
             Command::Stats(command) => command.run(context),
             Command::Audit(command) => command.run(context),
+            Command::Compare(command) => command.run(context),
             Command::Split(command) => command.run(context),
             Command::Export(command) => command.run(context),
             Command::Distance(command) => command.run(context),

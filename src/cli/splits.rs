@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use dair::{Audit, Design, Filter, Format, Layout, Progress};
 
-use super::arguments::{Periods, Reading, Selection, load_rules};
+use super::arguments::{Periods, Reading, Selection, large_number, load_rules};
 use super::console::counted;
 use super::{Context, WrongCall};
 
@@ -57,13 +57,13 @@ struct DesignArgs {
     #[arg(long, value_name = "FIELDS", value_delimiter = ',')]
     by: Vec<String>,
     /// Training words for each group [default: 1,250,000, or as many as all groups can give]
-    #[arg(long, value_name = "N", value_parser = number_of_words)]
+    #[arg(long, value_name = "N", value_parser = large_number)]
     train_words: Option<u64>,
     /// Test words for each group [default: a fifth of the training words]
-    #[arg(long, value_name = "N", value_parser = number_of_words)]
+    #[arg(long, value_name = "N", value_parser = large_number)]
     test_words: Option<u64>,
     /// Validation words for each group [default: none]
-    #[arg(long, value_name = "N", value_parser = number_of_words)]
+    #[arg(long, value_name = "N", value_parser = large_number)]
     valid_words: Option<u64>,
     /// The same seed and texts give the same split [default: 1]
     #[arg(long, value_name = "N")]
@@ -71,6 +71,9 @@ struct DesignArgs {
     /// Never put an author on both sides
     #[arg(long)]
     authors_apart: bool,
+    /// Fields in which each part should resemble its group, such as subgenre or year
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',')]
+    balance: Vec<String>,
     /// Instead of periods and a budget: N chronological parts of equal numbers of texts, each
     /// 80/10/10
     #[arg(long, value_name = "N", conflicts_with_all = BUDGET_ARGS)]
@@ -81,7 +84,7 @@ struct DesignArgs {
 }
 
 const BUDGET_ARGS: [&str; 3] = ["train_words", "test_words", "valid_words"];
-const SEARCH_ARGS: [&str; 3] = ["parts", "seed", "authors_apart"];
+const SEARCH_ARGS: [&str; 4] = ["parts", "seed", "authors_apart", "balance"];
 
 impl From<DesignArgs> for Design {
     fn from(given: DesignArgs) -> Self {
@@ -95,21 +98,9 @@ impl From<DesignArgs> for Design {
             authors_apart: given.authors_apart,
             parts: given.parts,
             ready_made: given.ready_made,
+            balance: given.balance,
         }
     }
-}
-
-/// `1250000`, `1,250,000`, `250k` or `1.25M`.
-fn number_of_words(written: &str) -> Result<u64, &'static str> {
-    const HINT: &str = "write a number of words, such as 250000 or 1.25M";
-    let written = written.to_lowercase().replace([',', '_', ' '], "");
-    for (suffix, unit) in [('k', 1e3), ('m', 1e6)] {
-        if let Some(number) = written.strip_suffix(suffix) {
-            let number: f64 = number.parse().map_err(|_| HINT)?;
-            return Ok((number * unit).round() as u64);
-        }
-    }
-    written.parse().map_err(|_| HINT)
 }
 
 #[derive(Args)]

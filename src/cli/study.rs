@@ -9,7 +9,7 @@ use dair::{Catalogue, Cell, Format, Progress, Results, Study, Table};
 
 use super::Context;
 use super::arguments::load_study;
-use super::console::counted;
+use super::console::{Console, counted};
 use super::fetch::NetworkArgs;
 
 #[derive(Args)]
@@ -45,7 +45,12 @@ impl Run {
         }
         match context.console.format {
             Format::Table => Ok(()),
-            _ => context.console.table(&Table::stacked("study", tables)),
+            _ => {
+                // If only one of the two has distances, the other's table is among its files.
+                let columns = tables[0].1.columns().to_vec();
+                tables.retain(|(_, table)| table.columns() == columns);
+                context.console.table(&Table::stacked("study", tables))
+            }
         }
     }
 }
@@ -75,30 +80,53 @@ fn warn_of_unused_corrections(out: &Path, context: &Context) -> Result<()> {
     Ok(())
 }
 
-/// Prints what a reader wants at once, and returns the distances for a program.
+/// Prints what a reader wants at once, and returns for a program the distances, or else the
+/// comparison.
 fn tell_of(study: &Study, results: &Results, out: &Path, context: &Context) -> Result<Table> {
     let console = context.console;
-    let distances = results.distances();
-    console.notes(results.split().notes());
-    console.notes(distances.notes());
+    console.notes(results.comparison().iter().flat_map(|found| found.notes()));
+    console.notes(results.split().iter().flat_map(|split| split.notes()));
+    console.notes(results.distances().iter().flat_map(|found| found.notes()));
     context.point_to_report(out);
     if console.format == Format::Table {
-        // As cells, they are shown without any control characters.
-        for line in study.title.lines().chain(study.note.lines()) {
-            console.print(&format!("{}\n", Cell::from(line)))?;
-        }
-        console.print("\n")?;
-        for spelling in distances.spellings() {
-            let matrix = results
-                .table(&format!("matrix-{spelling}"))?
-                .render(Format::Table);
-            console.print(&format!(
-                "In {spelling} spelling ({}):\n{matrix}\n",
-                study.measure
-            ))?;
-        }
+        print_summary(study, results, console)?;
     }
-    Ok(distances.table("spellings")?)
+    Ok(match results.distances() {
+        Ok(distances) => distances.table("spellings")?,
+        Err(_) => results.table("comparison")?.clone(),
+    })
+}
+
+fn print_summary(study: &Study, results: &Results, console: &Console) -> Result<()> {
+    // As cells, they are shown without any control characters.
+    let print = |line: &str| console.print(&format!("{}\n", Cell::from(line)));
+    study
+        .title
+        .lines()
+        .chain(study.note.lines())
+        .try_for_each(print)?;
+    if let Ok(comparison) = results.comparison() {
+        print("")?;
+        comparison
+            .findings()
+            .iter()
+            .try_for_each(|sentence| print(sentence))?;
+    }
+    print("")?;
+    for spelling in results
+        .distances()
+        .iter()
+        .flat_map(|found| found.spellings())
+    {
+        let matrix = results
+            .table(&format!("matrix-{spelling}"))?
+            .render(Format::Table);
+        console.print(&format!(
+            "In {spelling} spelling ({}):\n{matrix}\n",
+            study.measure
+        ))?;
+    }
+    Ok(())
 }
 
 #[derive(Args)]

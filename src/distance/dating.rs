@@ -2,7 +2,8 @@
 
 use super::Measure;
 use crate::error::refuse;
-use crate::model::corpus::{ByPart, Corpus, Group, Label, Part, Text};
+use crate::model::corpus::{ByPart, Corpus, Group, Part, Text};
+use crate::model::label::Label;
 use crate::ngram;
 use crate::split::Overlap;
 use crate::{Progress, Result};
@@ -31,6 +32,9 @@ impl Measure {
             refuse!(TooLittleText, "there are no groups to rank");
         }
         let mut corpus = with_only_test_set(corpus, texts);
+        if let Some(transcribed) = self.transcribe(&corpus, progress)? {
+            corpus = transcribed;
+        }
         let overlap = Overlap::of(&corpus, progress)?;
         if !overlap.excessive().is_empty() {
             progress.note(&format!(
@@ -38,9 +42,7 @@ impl Measure {
                 overlap.describe(&corpus)
             ));
         }
-        if let Some(transcribed) = self.transcribe(&corpus, progress)? {
-            corpus = transcribed;
-        }
+
         let undated = corpus.groups.pop().expect("the texts are the last group");
         self.rank(&corpus, undated.part(Part::Test), progress)
     }

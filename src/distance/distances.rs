@@ -3,11 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::explain::ExplainedPair;
-use super::{Estimate, Matrix, Pair, Spelling};
+use super::{Estimate, Matrix, Spelling};
 use crate::Result;
 use crate::error::refuse;
-use crate::model::corpus::Label;
-use crate::split::Overlap;
+use crate::model::label::{Label, Pair};
 
 /// The distances between the groups of a corpus, in one spelling or two.
 ///
@@ -15,12 +14,12 @@ use crate::split::Overlap;
 /// A name that is not known gives [`crate::Error::NotFound`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Distances {
-    /// How much test text stands in training text, in the first split.
-    pub(crate) overlap: Overlap,
     /// The original spelling, then the transcribed one, as far as they were asked for.
     pub(crate) matrices: Vec<Matrix>,
     /// Always of the original spelling.
     pub(crate) explained: Vec<ExplainedPair>,
+    /// The splits that were asked for. There are fewer if the texts allow no more that differ.
+    pub(crate) repeats_wanted: usize,
 }
 
 impl Distances {
@@ -47,7 +46,7 @@ impl Distances {
             );
         };
         Ok(Self {
-            overlap: self.overlap.clone(),
+            repeats_wanted: self.repeats_wanted,
             matrices: vec![matrix.clone()],
             explained: match matrix.spelling {
                 Spelling::Original => self.explained.clone(),
@@ -56,7 +55,7 @@ impl Distances {
         })
     }
 
-    /// The number of splits that the figures are means over.
+    /// The number of different splits that the figures are means over.
     pub fn repeats(&self) -> usize {
         self.matrix().repeats()
     }
@@ -73,7 +72,8 @@ impl Distances {
         Ok(self.matrix().pld(a, b))
     }
 
-    /// How far the distance between two groups lies above the mean of their self-distances.
+    /// How far the distance between two groups lies above the mean of their self-distances. It has
+    /// no interval where authors are unknown, or are in both the training and the test texts.
     pub fn excess(&self, group: &str, other: &str) -> Result<Estimate> {
         let Pair { a, b } = self.pair(group, other)?;
         if a == b {
@@ -86,22 +86,7 @@ impl Distances {
     /// texts of `train`, in the first split.
     pub fn overlap(&self, train: &str, test: &str) -> Result<f64> {
         let Pair { a, b } = self.pair(train, test)?;
-        Ok(self.overlap.shares[a][b])
-    }
-
-    /// The share of a pair's excess that transcription takes away. There is none unless both
-    /// spellings were measured and the original has an excess.
-    pub fn removed_by_transcription(&self, group: &str, other: &str) -> Result<Option<f64>> {
-        Ok(self.removed_share(self.pair(group, other)?))
-    }
-
-    pub(crate) fn removed_share(&self, Pair { a, b }: Pair) -> Option<f64> {
-        let [original, transcribed] = &self.matrices[..] else {
-            return None;
-        };
-        let before = original.excess(a, b).value;
-        let after = transcribed.excess(a, b).value;
-        (before > 0.0).then(|| 1.0 - after / before)
+        Ok(self.matrix().overlap.shares[a][b])
     }
 
     /// The first spelling's matrix.
@@ -141,9 +126,8 @@ impl Distances {
         }
         if other.matrix().labels != self.matrix().labels {
             refuse!(
-                TooLittleText,
-                "another seed leaves other groups, since one is barely thick enough; \
-                 leave it out with a filter"
+                OutOfDate,
+                "the split's texts now make other groups; make the split again"
             );
         }
         for (matrix, other) in self.matrices.iter_mut().zip(other.matrices) {

@@ -1,19 +1,19 @@
-//! Confidence intervals from resampling whole test texts.
+//! Confidence intervals from leaving out one author at a time.
 //!
-//! Test sets have few texts of very unequal length, where a percentile bootstrap is too
-//! narrow. This is the jackknife (leave out each text in turn) with Student's t, on as many
-//! degrees of freedom as the texts' lengths leave (Satterthwaite's approximation).
+//! Test sets have few authors with very unequal shares, where a percentile bootstrap is too
+//! narrow. This is the jackknife with Student's t, on as many degrees of freedom as the shares
+//! leave (Satterthwaite's approximation).
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::model::corpus::MIN_TEXTS;
+use crate::model::metadata::author::MIN_AUTHORS;
 use crate::ngram::Score;
 
 /// The upper end of a two-sided 95% interval.
 const UPPER_QUANTILE: f64 = 0.975;
 
-/// A figure, with its 95% interval where there are texts enough for one.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A figure, with its 95% interval where the texts allow one.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Estimate {
     /// The figure itself.
     pub value: f64,
@@ -32,11 +32,6 @@ impl Estimate {
             high: margin.map(|margin| value + margin),
         }
     }
-
-    /// Whether the interval leaves out zero, if there is one.
-    pub fn differs_from_zero(self) -> Option<bool> {
-        Some(self.low? > 0.0 || self.high? < 0.0)
-    }
 }
 
 /// A sample's mean, and its variance if it has more than one value.
@@ -47,19 +42,19 @@ pub(crate) fn mean_and_variance(values: &[f64]) -> (f64, Option<f64>) {
     (mean, variance)
 }
 
-/// One model's scores on the texts of a test set, as a term `weight × perplexity`.
-pub(super) struct WeightedScores<'a> {
+/// One model's scores on the authors of a test set, as a term `weight × perplexity`.
+pub(super) struct WeightedScores {
     weight: f64,
-    by_text: &'a [Score],
+    by_author: Vec<Score>,
     total: Score,
 }
 
-impl<'a> WeightedScores<'a> {
-    pub fn new(weight: f64, by_text: &'a [Score]) -> Self {
+impl WeightedScores {
+    pub fn new(weight: f64, by_author: Vec<Score>) -> Self {
         Self {
             weight,
-            by_text,
-            total: Score::total(by_text),
+            total: Score::total(&by_author),
+            by_author,
         }
     }
 
@@ -67,41 +62,53 @@ impl<'a> WeightedScores<'a> {
         self.weight * self.total.perplexity()
     }
 
-    /// How the term changes when one text is left out.
-    fn shift_without(&self, text: usize) -> f64 {
-        let surprisal = self.total.surprisal - self.by_text[text].surprisal;
-        let symbols = self.total.symbols - self.by_text[text].symbols;
+    /// How the term changes when one author is left out.
+    fn shift_without(&self, author: usize) -> f64 {
+        let surprisal = self.total.surprisal - self.by_author[author].surprisal;
+        let symbols = self.total.symbols - self.by_author[author].symbols;
         self.weight * ((surprisal / symbols as f64).exp() - self.total.perplexity())
     }
 }
 
 /// One independent source of error.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Variance {
+pub(crate) struct Variance {
     value: f64,
     degrees_of_freedom: f64,
 }
 
 impl Variance {
     /// The variance of a sum of terms whose models scored the same test texts.
-    pub fn over_texts(terms: &[WeightedScores]) -> Option<Self> {
-        let WeightedScores { by_text, total, .. } = terms[0];
-        if by_text.iter().filter(|text| text.symbols > 0).count() < MIN_TEXTS {
+    pub(super) fn over_authors(terms: &[WeightedScores]) -> Option<Self> {
+        let WeightedScores {
+            by_author, total, ..
+        } = &terms[0];
+        if by_author.iter().filter(|score| score.symbols > 0).count() < MIN_AUTHORS {
             return None;
         }
         let mut value = 0.0;
         let mut squared_shares = 0.0;
-        for (text, score) in by_text.iter().enumerate() {
+        for (author, score) in by_author.iter().enumerate() {
             let share = score.symbols as f64 / total.symbols as f64;
-            let shift: f64 = terms.iter().map(|term| term.shift_without(text)).sum();
+            let shift: f64 = terms.iter().map(|term| term.shift_without(author)).sum();
             // With equal lengths the factor is the jackknife's usual (n − 1) / n.
             value += (1.0 - share) * shift.powi(2);
             squared_shares += share * share;
         }
-        let effective_texts = 1.0 / squared_shares;
+        let effective_authors = 1.0 / squared_shares;
         Some(Self {
             value,
-            degrees_of_freedom: (effective_texts - 1.0).max(1.0),
+            degrees_of_freedom: (effective_authors - 1.0).max(1.0),
+        })
+    }
+
+    /// From the figures that leaving out each of some equal units gives, if all are numbers.
+    pub fn of_jackknife(figures: &[f64]) -> Option<Self> {
+        let n = figures.len() as f64;
+        let (_, variance) = mean_and_variance(figures);
+        Some(Self {
+            value: variance.filter(|variance| variance.is_finite())? * (n - 1.0).powi(2) / n,
+            degrees_of_freedom: n - 1.0,
         })
     }
 

@@ -2,11 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::authors::Authors;
 use super::interval::{Estimate, Variance, WeightedScores};
 use crate::error::refuse;
-use crate::model::corpus::{Corpus, Label, Part};
+use crate::model::corpus::{Corpus, Part};
+use crate::model::label::Label;
 use crate::ngram::{self, ModelScores, Score, Settings};
+use crate::split::Overlap;
 use crate::{Progress, Result};
+
+/// An interval that reaches further than this factor says only that the test set is too thin, and
+/// its lower end would be a perplexity that no text has. It is not given. Set by judgement.
+const MAX_FACTOR: f64 = 1.5;
 
 /// Whether rules were applied to the texts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
@@ -22,13 +29,6 @@ impl Spelling {
     }
 }
 
-/// Two groups, by their positions.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Pair {
-    pub a: usize,
-    pub b: usize,
-}
-
 /// Every group's model scored on every group's test texts, in one split or several.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Matrix {
@@ -36,8 +36,34 @@ pub(crate) struct Matrix {
     /// The groups, in the corpus's order.
     pub labels: Vec<Label>,
     pub settings: Settings,
-    /// By split, then by model.
-    pub(super) splits: Vec<Vec<ModelScores>>,
+    /// How much test text stands in training text in this spelling, in the first split.
+    pub overlap: Overlap,
+    pub splits: Vec<Scored>,
+}
+
+/// The scores of one split.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Scored {
+    /// Both are by group.
+    pub models: Vec<ModelScores>,
+    pub authors: Vec<Authors>,
+}
+
+impl Scored {
+    /// A model's scores on a test set, summed for each of its authors.
+    pub fn by_author(&self, train: usize, test: usize) -> Vec<Score> {
+        let authors = &self.authors[test];
+        let mut sums = vec![Score::default(); authors.count()];
+        for (text, &score) in authors
+            .test_texts
+            .iter()
+            .zip(&self.models[train].tests[test])
+        {
+            let sum = &mut sums[text.author_number];
+            *sum = Score::total(&[*sum, score]);
+        }
+        sums
+    }
 }
 
 /// One perplexity in a weighted sum.
@@ -58,10 +84,11 @@ impl Term {
 }
 
 impl Matrix {
-    /// Measures a corpus that is in this spelling, without looking for overlap.
+    /// Measures a corpus that is in this spelling, and has this overlap.
     pub(super) fn measure(
         corpus: &Corpus,
         spelling: Spelling,
+        overlap: Overlap,
         settings: &Settings,
         progress: &dyn Progress,
     ) -> Result<Self> {
@@ -72,7 +99,11 @@ impl Matrix {
             spelling,
             labels: (corpus.groups.iter().map(|group| group.label.clone())).collect(),
             settings: settings.clone(),
-            splits: vec![ngram::score(&train, &test, settings, progress)?],
+            overlap,
+            splits: vec![Scored {
+                models: ngram::score(&train, &test, settings, progress)?,
+                authors: Authors::of(corpus),
+            }],
         };
         for group in matrix.groups() {
             if matrix.trained_on(group) == 0 || matrix.score(group, group).symbols == 0 {
@@ -103,87 +134,99 @@ impl Matrix {
 
     /// The number of a group's test texts, in the first split.
     pub fn test_texts(&self, group: usize) -> usize {
-        self.splits[0][group].tests[group].len()
+        self.splits[0].authors[group].test_texts.len()
     }
 
     /// How well the model of `train` predicts the whole test set of `test`, in the first split.
     pub fn score(&self, train: usize, test: usize) -> Score {
-        Score::total(&self.splits[0][train].tests[test])
+        Score::total(&self.splits[0].models[train].tests[test])
     }
 
     /// The number of symbols that a group's model was trained on, in the first split.
     pub fn trained_on(&self, group: usize) -> u64 {
-        self.splits[0][group].trained_on
+        self.splits[0].models[group].trained_on
     }
 
     /// The perplexity of the test set of `test` under the model of `train`.
     pub fn perplexity(&self, train: usize, test: usize) -> Estimate {
-        self.weighted_sum(&[&[Term::new(1.0, train, test)]])
+        self.mean_perplexity(&[&[Term::new(1.0, train, test)]])
     }
 
     /// The mean of the perplexities in both directions.
     pub fn pld(&self, a: usize, b: usize) -> Estimate {
-        let mut pld = if a == b {
-            self.perplexity(a, a)
-        } else {
-            self.weighted_sum(&[&[Term::new(0.5, a, b)], &[Term::new(0.5, b, a)]])
-        };
-        // No perplexity is below one, however few the texts.
-        pld.low = pld.low.map(|low| low.max(pld.value.min(1.0)));
-        pld
-    }
-
-    /// How far a distance lies above the mean of the two self-distances.
-    pub fn excess(&self, a: usize, b: usize) -> Estimate {
-        self.weighted_sum(&[
-            &[Term::new(0.5, a, b), Term::new(-0.5, b, b)],
-            &[Term::new(0.5, b, a), Term::new(-0.5, a, a)],
-        ])
-    }
-
-    /// The groups of each language or variety that is divided into periods, in order of time.
-    pub fn series(&self) -> Vec<Vec<usize>> {
-        let has_period = |&group: &usize| self.labels[group].period.is_some();
-        let dated: Vec<usize> = self.groups().filter(has_period).collect();
-        dated
-            .chunk_by(|&a, &b| self.labels[a].series == self.labels[b].series)
-            .map(<[usize]>::to_vec)
-            .collect()
-    }
-
-    /// The pairs of groups that are the same period of two series.
-    pub fn same_period_pairs(&self) -> Vec<Pair> {
-        let series = self.series();
-        let mut pairs = Vec::new();
-        for (at, first) in series.iter().enumerate() {
-            for second in &series[at + 1..] {
-                for &a in first {
-                    let same_period = |&&b: &&usize| self.labels[a].period == self.labels[b].period;
-                    if let Some(&b) = second.iter().find(same_period) {
-                        pairs.push(Pair { a, b });
-                    }
-                }
-            }
+        if a == b {
+            return self.perplexity(a, a);
         }
-        pairs
+        self.mean_perplexity(&[&[Term::new(0.5, a, b)], &[Term::new(0.5, b, a)]])
     }
 
-    /// The terms come by test set: models scored on the same texts err together, while different
+    /// How far a distance lies above the mean of the two self-distances. Its interval is that of
+    /// their ratio, and is given only where the test authors are new to both models.
+    pub fn excess(&self, a: usize, b: usize) -> Estimate {
+        let pld = self.pld(a, b).value;
+        let floor = (self.pld(a, a).value + self.pld(b, b).value) / 2.0;
+        let mut factor = None;
+        if !self.has_unknown_authors(a)
+            && !self.has_unknown_authors(b)
+            && !self.shares_authors(a, b)
+        {
+            // With these weights, the sum changes as the logarithm of the ratio does.
+            let (_, margin) = self.weighted_sum(&[
+                &[Term::new(0.5 / pld, a, b), Term::new(-0.5 / floor, b, b)],
+                &[Term::new(0.5 / pld, b, a), Term::new(-0.5 / floor, a, a)],
+            ]);
+            factor = margin.and_then(plausible_factor);
+        }
+        Estimate {
+            value: pld - floor,
+            low: factor.map(|factor| pld / factor - floor),
+            high: factor.map(|factor| pld * factor - floor),
+        }
+    }
+
+    pub fn has_unknown_authors(&self, group: usize) -> bool {
+        self.splits
+            .iter()
+            .any(|split| split.authors[group].are_unknown)
+    }
+
+    /// Whether a test author of either group is in the training texts of either.
+    pub fn shares_authors(&self, a: usize, b: usize) -> bool {
+        let mut test_sets = self
+            .splits
+            .iter()
+            .flat_map(|split| [&split.authors[a], &split.authors[b]]);
+        test_sets.any(|authors| authors.also_train(a) || authors.also_train(b))
+    }
+
+    /// A mean of perplexities, with an interval that is even on the log scale.
+    fn mean_perplexity(&self, by_test_set: &[&[Term]]) -> Estimate {
+        let (value, margin) = self.weighted_sum(by_test_set);
+        let factor = margin.and_then(|margin| plausible_factor(margin / value));
+        Estimate {
+            value,
+            // No perplexity is below one.
+            low: factor.map(|factor| (value / factor).max(value.min(1.0))),
+            high: factor.map(|factor| value * factor),
+        }
+    }
+
+    /// The sum and its margin. The terms come by test set: models scored on the same texts err together, while different
     /// test sets err independently.
-    fn weighted_sum(&self, by_test_set: &[&[Term]]) -> Estimate {
+    fn weighted_sum(&self, by_test_set: &[&[Term]]) -> (f64, Option<f64>) {
         let mut by_split = vec![0.0; self.splits.len()];
         let mut variances = Vec::new();
         for terms in by_test_set {
-            let mut over_texts = Vec::new();
+            let mut over_authors = Vec::new();
             for (split, sum) in self.splits.iter().zip(&mut by_split) {
                 let scores = |term: &Term| {
-                    WeightedScores::new(term.weight, &split[term.train].tests[term.test])
+                    WeightedScores::new(term.weight, split.by_author(term.train, term.test))
                 };
                 let scores: Vec<WeightedScores> = terms.iter().map(scores).collect();
                 *sum += scores.iter().map(WeightedScores::value).sum::<f64>();
-                over_texts.extend(Variance::over_texts(&scores));
+                over_authors.extend(Variance::over_authors(&scores));
             }
-            variances.push(Variance::mean(&over_texts));
+            variances.push(Variance::mean(&over_authors));
         }
         if let Some(between) = Variance::between_splits(&by_split) {
             variances.push(Some(between));
@@ -191,6 +234,10 @@ impl Matrix {
         let mean = by_split.iter().sum::<f64>() / by_split.len() as f64;
         // If one source of error is unknown, so is the interval.
         let variances: Option<Vec<Variance>> = variances.into_iter().collect();
-        Estimate::within(mean, variances.as_deref().map(Variance::margin))
+        (mean, variances.as_deref().map(Variance::margin))
     }
+}
+
+fn plausible_factor(log_margin: f64) -> Option<f64> {
+    Some(log_margin.exp()).filter(|&factor| factor <= MAX_FACTOR)
 }

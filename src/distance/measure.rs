@@ -1,9 +1,11 @@
 //! How texts are measured, and the distances of a split under as many seeds as are asked for.
 
+use std::collections::{BTreeSet, HashSet};
+
 use super::{Distances, Matrix, Spelling};
 use crate::catalogue::{Catalogue, Split};
 use crate::error::refuse;
-use crate::model::corpus::Corpus;
+use crate::model::corpus::{Corpus, Part};
 use crate::ngram::{Method, Settings};
 use crate::rules::Rules;
 use crate::split::{Design, Overlap};
@@ -12,6 +14,9 @@ use crate::{Progress, Result};
 /// The most splits that a measurement is repeated on. Set by judgement, to catch a slip of the
 /// keys before it runs for days.
 const MAX_REPEATS: u64 = 1000;
+
+/// After so many seeds in a row that give no new split, there is taken to be none.
+const MAX_SEEDS_IN_VAIN: usize = 10;
 
 /// How texts are measured. The default is the papers' method, in the original spelling.
 ///
@@ -57,15 +62,17 @@ impl Measure {
     }
 
     /// Scores every group's test texts under every group's model.
-    /// Too much overlap between them is an error or, if it is allowed, a note.
+    /// Too much overlap between them, in any spelling that is measured, is an error or, if it is allowed, a note.
     pub fn distances(&self, corpus: &Corpus, progress: &dyn Progress) -> Result<Distances> {
         corpus.check_measurable()?;
-        let overlap = Overlap::of(corpus, progress)?;
-        if let Some(warning) = overlap.permit(corpus, self.allow_overlap)? {
-            progress.note(&warning);
-        }
-        let measure =
-            |corpus: &Corpus, spelling| Matrix::measure(corpus, spelling, &self.settings, progress);
+        let measure = |corpus: &Corpus, spelling| {
+            let overlap = Overlap::of(corpus, progress)?;
+            let is_rewritten = spelling == Spelling::Transcribed;
+            if let Some(warning) = overlap.permit(corpus, is_rewritten, self.allow_overlap)? {
+                progress.note(&warning);
+            }
+            Matrix::measure(corpus, spelling, overlap, &self.settings, progress)
+        };
         let mut matrices = Vec::new();
         if self.rules.is_none() || !self.only_transcribed {
             matrices.push(measure(corpus, Spelling::Original)?);
@@ -74,14 +81,15 @@ impl Measure {
             matrices.push(measure(&transcribed, Spelling::Transcribed)?);
         }
         Ok(Distances {
-            overlap,
+            repeats_wanted: 1,
             matrices,
             explained: Vec::new(),
         })
     }
 
     /// Makes the `distances` of a stored split into means over `repeats` splits in all, by
-    /// splitting its texts again under the next seeds. Nothing is stored of those splits.
+    /// splitting its texts again under the next seeds. Only splits that differ count, so there may
+    /// be fewer. Nothing is stored of them.
     pub fn repeat(
         &self,
         distances: &mut Distances,
@@ -97,8 +105,23 @@ impl Measure {
             );
         }
         let progress = &WithoutNotes(progress);
-        for repeat in distances.repeats() as u64..repeats {
-            let mut corpus = Design::again(catalogue, split, repeat, progress)?;
+        distances.repeats_wanted = distances.repeats_wanted.max(repeats as usize);
+        let mut seen = HashSet::from([choice(split)]);
+        let mut in_vain = 0;
+        for later in 1.. {
+            if seen.len() >= repeats as usize || in_vain == MAX_SEEDS_IN_VAIN {
+                break;
+            }
+            let other = Design::again(catalogue, split, later, progress)?;
+            if !seen.insert(choice(&other)) {
+                in_vain += 1;
+                continue;
+            }
+            in_vain = 0;
+            if seen.len() <= distances.repeats() {
+                continue;
+            }
+            let mut corpus = catalogue.corpus(&other)?;
             if let Some(language) = &self.language {
                 corpus.assume_language(language)?;
             }
@@ -121,7 +144,7 @@ impl Measure {
     }
 
     /// The corpus in the rules' spelling, if there are rules.
-    pub(super) fn transcribe(
+    pub(crate) fn transcribe(
         &self,
         corpus: &Corpus,
         progress: &dyn Progress,
@@ -138,6 +161,15 @@ impl Measure {
         }
         Ok(Some(rules.apply_to(corpus, progress)?))
     }
+}
+
+/// Which text a split has in which part.
+fn choice(split: &Split) -> BTreeSet<(i64, Part)> {
+    split
+        .members
+        .iter()
+        .map(|member| (member.entry.id, member.part))
+        .collect()
 }
 
 impl std::fmt::Display for Measure {

@@ -1,5 +1,6 @@
 //! Perplexity-based language distance (PLD) between the groups of a corpus.
 
+mod authors;
 mod dating;
 mod distances;
 mod explain;
@@ -13,8 +14,9 @@ mod tests;
 pub use distances::Distances;
 pub(crate) use explain::{Contribution, ExplainedPair, Explanation};
 pub use interval::Estimate;
+pub(crate) use interval::Variance;
 #[cfg(feature = "adapt")]
 pub(crate) use interval::mean_and_variance;
-pub(crate) use matrix::{Matrix, Pair, Spelling};
+pub(crate) use matrix::{Matrix, Spelling};
 pub use measure::Measure;
 pub use model::Model;

@@ -5,10 +5,13 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use strum::VariantArray;
 
+use super::authors::{Authors, TestText};
+use super::matrix::Scored;
 use super::*;
 use crate::model::corpus::{Corpus, Part, Text};
 use crate::ngram::{Method, ModelScores, Score, Settings};
 use crate::rules::Rules;
+use crate::split::Overlap;
 use crate::{Error, Progress};
 
 /// Groups `g0`, `g1` and so on, each of one training text and some test texts.
@@ -148,7 +151,7 @@ fn overlap_counts_eight_word_sequences_and_names_the_files() -> crate::Result<()
 
     measure.allow_overlap = true;
     let distances = measure.distances(&corpus, &())?;
-    assert_eq!(distances.overlap.shares, [[0.25, 0.0], [0.0, 0.0]]);
+    assert_eq!(distances.matrix().overlap.shares, [[0.25, 0.0], [0.0, 0.0]]);
     assert_eq!(distances.overlap("g0", "g0")?, 0.25);
     Ok(())
 }
@@ -206,6 +209,14 @@ fn simulated_matrix(texts: usize, unevenness: f64, random: &mut ChaCha8Rng) -> M
         tests: vec![Vec::new(); 2],
     };
     let mut models = vec![untested; 2];
+    let by_own_author = |author_number| TestText {
+        author_number,
+        ..TestText::default()
+    };
+    let authors = Authors {
+        test_texts: (0..texts).map(by_own_author).collect(),
+        are_unknown: false,
+    };
     for test in 0..2 {
         for _ in 0..texts {
             let symbols = (1e5 * (unevenness * normal()).exp()) as u64;
@@ -223,7 +234,11 @@ fn simulated_matrix(texts: usize, unevenness: f64, random: &mut ChaCha8Rng) -> M
         spelling: Spelling::Original,
         labels: Vec::new(),
         settings: Settings::default(),
-        splits: vec![models],
+        overlap: Overlap::of(&Corpus::default(), &()).unwrap(),
+        splits: vec![Scored {
+            models,
+            authors: vec![authors; 2],
+        }],
     }
 }
 

@@ -3,13 +3,10 @@
 use rayon::prelude::*;
 
 use crate::error::refuse;
-use crate::model::metadata::{Basis, Metadata, unnumbered};
-use crate::model::text::{count_words, fold, is_letter};
+use crate::model::label::Label;
+use crate::model::metadata::{Basis, Metadata};
+use crate::model::text::{count_words, is_letter};
 use crate::{Error, Result};
-
-/// A test set with fewer texts than this gives no interval. Set by judgement: with two, leaving
-/// one out only compares them with each other.
-pub(crate) const MIN_TEXTS: usize = 3;
 
 /// A text, with what is known about it.
 #[derive(Clone, Debug, Default)]
@@ -132,60 +129,6 @@ impl<T> std::ops::IndexMut<Part> for ByPart<T> {
             Part::Train => &mut self.train,
             Part::Valid => &mut self.valid,
             Part::Test => &mut self.test,
-        }
-    }
-}
-
-/// What a group is called, and where it stands in a study's design.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Label {
-    /// The group's name, such as `pt_XIX-1`.
-    pub name: String,
-    /// What it shares with groups of other periods, such as its language.
-    pub series: String,
-    /// Its period, if the groups are divided by period.
-    pub period: Option<String>,
-}
-
-impl Label {
-    /// The label of one period of a series. Either may be absent.
-    pub fn new(series: String, period: Option<String>) -> Self {
-        let name = match (series.as_str(), &period) {
-            ("", None) => "all".to_owned(),
-            ("", Some(period)) => period.clone(),
-            (series, None) => series.to_owned(),
-            (series, Some(period)) => format!("{series}_{period}"),
-        };
-        Self {
-            name,
-            series,
-            period,
-        }
-    }
-
-    /// The label of a group known only by name: `pt_XIX-1` is the period XIX-1 of the series pt.
-    pub fn named(name: &str) -> Self {
-        match name.rsplit_once('_') {
-            Some((series, period)) if series.contains(is_letter) => {
-                Self::new(series.to_owned(), Some(period.to_owned()))
-            }
-            _ => Self::new(String::new(), Some(name.to_owned())),
-        }
-    }
-
-    /// The position of the label with this name. Letter case, accents and the number before a
-    /// period's name may be left out.
-    pub(crate) fn find<'a>(labels: impl Iterator<Item = &'a Self>, name: &str) -> Result<usize> {
-        let names: Vec<&str> = labels.map(|label| label.name.as_str()).collect();
-        let exact = names.iter().position(|own| *own == name);
-        let loosely = |own: &&str| fold(unnumbered(own)) == fold(name);
-        match exact.or_else(|| names.iter().position(loosely)) {
-            Some(at) => Ok(at),
-            None => refuse!(
-                NotFound,
-                "there is no group `{name}`; the groups are: {}",
-                names.join(", ")
-            ),
         }
     }
 }

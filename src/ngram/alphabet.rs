@@ -202,6 +202,27 @@ impl Method {
     }
 }
 
+/// The opening of a composed text that has so many symbols, or all of it; and how many it has.
+pub(crate) fn opening(text: &str, wanted: usize) -> (&str, usize) {
+    let mut symbols = 0;
+    let mut is_in_word = false;
+    for (at, c) in text.char_indices() {
+        if symbols >= wanted {
+            return (&text[..at], symbols);
+        }
+        let letters = match role(c) {
+            Some(BOUNDARY) => 0,
+            Some(DELETED) => continue,
+            _ => plain_letters(c).map_or(1, str::len),
+        };
+        // A word's first letter brings the boundary that will end the word.
+        symbols += letters + usize::from(letters > 0 && !is_in_word);
+        is_in_word = letters > 0;
+    }
+    (text, symbols)
+}
+
+#[inline]
 fn role(c: char) -> Option<u32> {
     match c {
         _ if plain_letters(c).is_some() => Some(LIGATURE),

@@ -10,7 +10,7 @@ use crate::{Progress, Result};
 
 /// How each length of context is mixed with the shorter ones.
 enum Smoothing {
-    /// `λ_k / (λ_1 + … + λ_k)`. Applied order by order, this is `Σ λ_k p_k / Σ λ_k`.
+    /// By [`relative_weights`].
     Interpolated(Vec<f64>),
     KneserNey(Vec<Discounts>),
 }
@@ -34,10 +34,10 @@ impl Estimator {
         let tokens = lanes(|l| counts.iter().map(|count| count[l]).sum());
         let vocabulary = vocabulary_with_unseen(counts);
         let add_one = |count: &Lanes| lanes(|l| (count[l] + 1.0) / (tokens[l] + vocabulary[l]));
-        let relative_weight = |k: usize| weights[k] / weights[..=k].iter().sum::<f64>();
+
         Self {
             layout,
-            smoothing: Smoothing::Interpolated((0..layout.order).map(relative_weight).collect()),
+            smoothing: Smoothing::Interpolated(relative_weights(weights)),
             unigram: counts.iter().map(add_one).collect(),
         }
     }
@@ -142,6 +142,12 @@ impl Estimator {
         followers[first..].sort_unstable_by_key(|follower| follower.symbol);
         kept[0]
     }
+}
+
+/// `λ_k / (λ_1 + … + λ_k)`. Applied order by order, this is `Σ λ_k p_k / Σ λ_k`.
+pub(super) fn relative_weights(weights: &[f64]) -> Vec<f64> {
+    let relative = |k: usize| weights[k] / weights[..=k].iter().sum::<f64>();
+    (0..weights.len()).map(relative).collect()
 }
 
 /// The number of distinct symbols in training, and one more that all unseen symbols share.

@@ -12,6 +12,7 @@ mod estimate;
 mod job;
 mod key;
 mod kneser_ney;
+mod mutual;
 mod reference;
 mod score;
 mod settings;
@@ -23,6 +24,8 @@ mod trained;
 mod tree;
 mod windows;
 
+pub(crate) use alphabet::opening;
+pub(crate) use mutual::{MutualScores, mutual_scores};
 pub(crate) use score::{ModelScores, Score, score};
 pub use settings::Method;
 pub(crate) use settings::Settings;

@@ -11,7 +11,7 @@ use crate::{Progress, Result};
 
 /// Surprisals are summed as whole multiples of this, so that no order of adding changes a sum.
 /// Rounding moves a perplexity by under 2 in 10⁹, and 64 bits hold 3 × 10¹⁰ nats for a text.
-const NATS_PER_UNIT: f64 = 1.0 / (1u64 << 28) as f64;
+pub(super) const NATS_PER_UNIT: f64 = 1.0 / (1u64 << 28) as f64;
 
 #[inline(always)]
 pub(super) fn to_units(nats: f64) -> i64 {

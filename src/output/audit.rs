@@ -73,6 +73,7 @@ impl Audit {
             }
             let mut rows = self.shared_rows(text, is_wanted);
             rows.extend(self.foreign_rows(text));
+            rows.extend(self.formula_row(text));
             rows.extend(self.verdict_rows(text, &verdicts[text], scheme));
             for row in rows {
                 table.push([
@@ -114,7 +115,7 @@ impl Audit {
     fn foreign_rows(&self, text: usize) -> Vec<Row> {
         let entry = &self.entries[text];
         let findings = &self.findings[text];
-        let effect = match policy::omitted(entry, findings) {
+        let effect = match policy::foreign_cut(entry, findings) {
             [] => "passages kept",
             _ => "passages left out",
         };
@@ -139,6 +140,21 @@ impl Audit {
             });
         }
         rows
+    }
+
+    fn formula_row(&self, text: usize) -> Option<Row> {
+        let entry = &self.entries[text];
+        let formulas = self.findings[text].formulas.as_ref()?;
+        let effect = match policy::formulas_cut(entry, &self.findings[text]) {
+            None => "passages kept",
+            Some(_) => "passages left out",
+        };
+        let texts = counted(formulas.texts, "text");
+        let detail = format!("in {texts}: {}", formulas.commonest);
+        Some(Row {
+            percent: Some(Cell::percent(formulas.words, entry.words)),
+            ..Row::new("formula", effect, detail)
+        })
     }
 
     /// Why a text is left out, and whatever else speaks against it.

@@ -2,7 +2,7 @@
 
 use super::split::left_out_note;
 use super::{Cell, Table};
-use crate::model::corpus::Label;
+use crate::model::label::Label;
 use crate::model::metadata::{Period, Scheme};
 use crate::screen::Audit;
 use crate::split::{Design, Genre, Pool, WordsByGenre};

@@ -113,11 +113,11 @@ fn files(corpus: &Corpus, layout: Layout) -> Vec<OutputFile> {
     }
     let manifest = OutputFile {
         path: MANIFEST.to_owned(),
-        content: manifest(&exported).render(Format::Csv),
+        content: manifest(&exported).render(Format::Csv).into(),
     };
     let texts = contents.into_iter().map(|(path, content)| OutputFile {
         path: path.clone(),
-        content,
+        content: content.into(),
     });
     texts.chain([manifest]).collect()
 }

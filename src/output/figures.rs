@@ -1,12 +1,12 @@
-//! Which figures a study gets.
+//! Which figures a study gets. They show the excess: a raw distance mixes it with how hard the
+//! texts are to predict.
 
-use std::sync::LazyLock;
-
-use super::svg;
-use crate::distance::{Distances, Matrix, Pair, Spelling};
-use crate::model::corpus::Label;
+use super::svg::{self, Chart, Line, Mark, range_of};
+use crate::compare::{Comparison, Verdict};
+use crate::distance::{Distances, Estimate};
+use crate::model::label::{Label, Pair, same_period_pairs, series};
 use crate::model::metadata::language;
-use crate::ngram::{Method, Settings};
+use crate::split::Survey;
 
 /// Set by judgement: more line figures than this of one kind would bury the rest of a report.
 const MAX_OF_A_KIND: usize = 12;
@@ -14,6 +14,10 @@ const MAX_OF_A_KIND: usize = 12;
 /// Two groups can be joined in only one way, so their tree would say nothing.
 const MIN_GROUPS_IN_TREE: usize = 3;
 
+/// A heat map of more groups could not be read on any page.
+const MAX_GROUPS_IN_HEAT_MAP: usize = 100;
+
+#[derive(serde::Serialize)]
 pub(super) struct Figure {
     /// Its file's name, less the extension.
     pub name: String,
@@ -30,122 +34,211 @@ pub(super) fn figure(name: String, caption: String, draw: impl FnOnce(&str) -> S
     }
 }
 
-/// A published distance between two languages.
-#[derive(serde::Deserialize)]
-pub(super) struct Landmark {
-    pub pair: String,
-    pld: f64,
+/// The excess between any two groups, by the comparison or by the PLD.
+pub(super) struct Excesses<'a> {
+    /// What the names of its figures begin with.
+    prefix: &'static str,
+    unit: &'static str,
+    labels: &'a [Label],
+    survey: &'a Survey,
+    spellings: Vec<InSpelling<'a>>,
 }
 
-/// The landmark, for results that share its scale: the authors' method, in transcribed spelling.
-pub(super) fn landmark(distances: &Distances) -> Option<&'static Landmark> {
-    static LANDMARK: LazyLock<Landmark> = LazyLock::new(|| {
-        toml::from_str(include_str!("../../data/landmark.toml")).expect("it is valid")
-    });
-    let published = Settings::new(Method::Reference, None, None).expect("defaults are valid");
-    let is_on_scale =
-        |matrix: &Matrix| matrix.spelling == Spelling::Transcribed && matrix.settings == published;
-    distances
-        .matrices
-        .iter()
-        .any(is_on_scale)
-        .then(|| &*LANDMARK)
+struct InSpelling<'a> {
+    name: &'static str,
+    /// Of two different groups, with a sign if they differ.
+    excess: Box<dyn Fn(Pair) -> Option<(Estimate, &'static str)> + 'a>,
 }
 
-/// A heat map for each spelling, on one scale.
-pub(super) fn heat_maps(distances: &Distances) -> Vec<Figure> {
-    let mut low = f64::MAX;
-    let mut high = f64::MIN;
-    for matrix in &distances.matrices {
-        for a in matrix.groups() {
-            for b in 0..=a {
-                let pld = matrix.pld(a, b).value;
-                low = low.min(pld);
-                high = high.max(pld);
+impl<'a> Excesses<'a> {
+    pub fn of_comparison(comparison: &'a Comparison) -> Self {
+        let excess = |Pair { a, b }| {
+            let difference = comparison.between(a, b)?;
+            let differs = difference.verdict == Some(Verdict::Differs);
+            Some((difference.excess?, if differs { "*" } else { "" }))
+        };
+        Self {
+            prefix: "comparison-",
+            unit: "bits",
+            labels: &comparison.frame.labels,
+            survey: &comparison.frame.survey,
+            spellings: vec![InSpelling {
+                name: "original",
+                excess: Box::new(excess),
+            }],
+        }
+    }
+
+    pub fn of_distances(distances: &'a Distances, survey: &'a Survey) -> Self {
+        let mut spellings = Vec::new();
+        for matrix in &distances.matrices {
+            let excess = |Pair { a, b }| Some((matrix.excess(a, b), ""));
+            spellings.push(InSpelling {
+                name: matrix.spelling.name(),
+                excess: Box::new(excess),
+            });
+        }
+        Self {
+            prefix: "",
+            unit: "PLD",
+            labels: &distances.matrix().labels,
+            survey,
+            spellings,
+        }
+    }
+
+    /// One for each spelling, on one scale.
+    pub fn heat_maps(&self) -> Vec<Figure> {
+        let groups = self.labels.len();
+        if groups > MAX_GROUPS_IN_HEAT_MAP {
+            return Vec::new();
+        }
+        let pairs = (0..groups).flat_map(|b| (0..b).map(move |a| Pair { a, b }));
+        let all = pairs.flat_map(|pair| {
+            self.spellings
+                .iter()
+                .filter_map(move |spelling| (spelling.excess)(pair))
+        });
+        let Some(highest) = all
+            .map(|(excess, _)| excess.value.max(0.0))
+            .reduce(f64::max)
+        else {
+            return Vec::new();
+        };
+        let draw = |spelling: &InSpelling| {
+            let cell = |a: usize, b: usize| {
+                let (excess, sign) = (a != b).then(|| (spelling.excess)(Pair { a, b }))??;
+                Some((excess.value, sign))
+            };
+            figure(
+                format!("{}heat-map-{}", self.prefix, spelling.name),
+                format!("Excess {}, in {} spelling", self.unit, spelling.name),
+                |title| svg::heat_map(title, self.labels, cell, (0.0, highest)),
+            )
+        };
+        self.spellings.iter().map(draw).collect()
+    }
+
+    /// For each series, every period against the first and against the last, all on one scale.
+    pub fn diachronic(&self) -> Vec<Figure> {
+        let mut all_series = series(self.labels);
+        all_series.retain(|groups| groups.len() > 1);
+        let mut charts = Vec::new();
+        for (number, groups) in (1..=MAX_OF_A_KIND).zip(all_series) {
+            for (end, a) in [("first", groups[0]), ("last", groups[groups.len() - 1])] {
+                let label = &self.labels[a];
+                let subject = match label.series.as_str() {
+                    "" => "Excess".to_owned(),
+                    series => format!("{}: excess", language::name(series)),
+                };
+                let caption = format!("{subject} of each period over the {end}, {}", period(label));
+                let pairs: Vec<Pair> = groups.iter().map(|&b| Pair { a, b }).collect();
+                charts.push((
+                    format!("series-{number}-against-{end}"),
+                    caption,
+                    self.chart(&pairs),
+                ));
             }
         }
+        self.on_one_scale(charts)
     }
-    let mut figures = Vec::new();
-    for matrix in &distances.matrices {
-        let spelling = matrix.spelling.name();
-        let pld = |a, b| matrix.pld(a, b).value;
-        figures.push(figure(
-            format!("heat-map-{spelling}"),
-            format!("PLD in {spelling} spelling"),
-            |title| svg::heat_map(title, &matrix.labels, pld, (low, high)),
-        ));
-    }
-    figures
-}
 
-/// For each series, every period against the first and against the last.
-pub(super) fn diachronic(distances: &Distances) -> Vec<Figure> {
-    let matrix = distances.matrix();
-    let mut all_series = matrix.series();
-    all_series.retain(|groups| groups.len() > 1);
-    let mut figures = Vec::new();
-    for (number, groups) in (1..=MAX_OF_A_KIND).zip(all_series) {
-        for (end, a) in [("first", groups[0]), ("last", groups[groups.len() - 1])] {
-            let label = &matrix.labels[a];
-            let subject = match label.series.as_str() {
-                "" => "Each period".to_owned(),
-                series => format!("{}: each period", language::name(series)),
+    /// For each two series, their excess period by period, all on one scale.
+    pub fn cross_lingual(&self) -> Vec<Figure> {
+        let languages =
+            |pair: &Pair| [pair.a, pair.b].map(|group| language::name(&self.labels[group].series));
+        let pairs = same_period_pairs(self.labels);
+        let by_languages = pairs.chunk_by(|x, y| languages(x) == languages(y));
+        let mut charts = Vec::new();
+        for (number, pairs) in (1..=MAX_OF_A_KIND).zip(by_languages) {
+            let caption = format!(
+                "{}: excess, period by period",
+                languages(&pairs[0]).join(" and ")
+            );
+            charts.push((
+                format!("cross-lingual-{number}"),
+                caption,
+                self.chart(pairs),
+            ));
+        }
+        self.on_one_scale(charts)
+    }
+
+    /// A line for each spelling through these pairs, each at the period of its `b`.
+    fn chart(&self, pairs: &[Pair]) -> Chart<'a> {
+        let line = |spelling: &InSpelling| {
+            let estimate = |&pair: &Pair| {
+                if pair.a == pair.b {
+                    return Some(Estimate::within(0.0, None));
+                }
+                Some((spelling.excess)(pair)?.0)
             };
-            let name = format!("series-{number}-against-{end}");
-            let caption = format!("{subject} against the {end}, {}", period(label));
-            let pairs: Vec<Pair> = groups.iter().map(|&b| Pair { a, b }).collect();
-            figures.push(over_time(distances, name, caption, &pairs));
+            Line {
+                name: format!("{} spelling", spelling.name),
+                estimates: pairs.iter().map(estimate).collect(),
+            }
+        };
+        let labels = pairs.iter().map(|pair| &self.labels[pair.b]);
+        Chart {
+            unit: self.unit,
+            periods: labels.clone().map(period).collect(),
+            years: labels
+                .map(|label| self.survey.year_of(&label.name))
+                .collect(),
+            lines: self.spellings.iter().map(line).collect(),
         }
     }
-    figures
-}
 
-/// For each two series, their distance period by period.
-pub(super) fn cross_lingual(distances: &Distances) -> Vec<Figure> {
-    let matrix = distances.matrix();
-    let languages =
-        |pair: &Pair| [pair.a, pair.b].map(|group| language::name(&matrix.labels[group].series));
-    let pairs = matrix.same_period_pairs();
-    let by_languages = pairs.chunk_by(|x, y| languages(x) == languages(y));
-    let mut figures = Vec::new();
-    for (number, pairs) in (1..=MAX_OF_A_KIND).zip(by_languages) {
-        let name = format!("cross-lingual-{number}");
-        let caption = format!("{}, period by period", languages(&pairs[0]).join(" and "));
-        figures.push(over_time(distances, name, caption, pairs));
+    /// Each chart comes after its name and caption.
+    fn on_one_scale(&self, charts: Vec<(String, String, Chart)>) -> Vec<Figure> {
+        let range = range_of(charts.iter().flat_map(|(_, _, chart)| &chart.lines));
+        let draw = |(name, caption, chart): (String, String, Chart)| {
+            figure(format!("{}{name}", self.prefix), caption, |title| {
+                chart.draw(title, range)
+            })
+        };
+        charts.into_iter().map(draw).collect()
     }
-    figures
 }
 
-/// A tree for each spelling.
+/// A tree for each spelling, on one scale.
 pub(super) fn trees(distances: &Distances) -> Vec<Figure> {
     if distances.matrix().labels.len() < MIN_GROUPS_IN_TREE {
         return Vec::new();
     }
+    let height = distances
+        .matrices
+        .iter()
+        .map(svg::tree_height)
+        .fold(0.0, f64::max);
     let mut figures = Vec::new();
     for matrix in &distances.matrices {
         let spelling = matrix.spelling.name();
         figures.push(figure(
             format!("tree-{spelling}"),
             format!("The groups by likeness, in {spelling} spelling"),
-            |title| svg::tree(title, matrix),
+            |title| svg::tree(title, matrix, height),
         ));
     }
     figures
 }
 
-/// A line for each spelling through the PLD of these pairs, each at the period of its `b`.
-fn over_time(distances: &Distances, name: String, caption: String, pairs: &[Pair]) -> Figure {
-    let labels = &distances.matrix().labels;
-    let periods: Vec<&str> = pairs.iter().map(|pair| period(&labels[pair.b])).collect();
-    let mut lines = Vec::new();
-    for matrix in &distances.matrices {
-        let name = format!("{} spelling", matrix.spelling.name());
-        let estimates = pairs.iter().map(|pair| matrix.pld(pair.a, pair.b));
-        lines.push((name, estimates.collect()));
-    }
-    let landmark = landmark(distances).map(|landmark| (landmark.pair.as_str(), landmark.pld));
-    figure(name, caption, |title| {
-        svg::lines([title, "PLD"], &periods, &lines, landmark)
+pub(super) fn author_map(comparison: &Comparison) -> Figure {
+    let frame = &comparison.frame;
+    let units = frame.units.iter().zip(&comparison.places);
+    let marks: Vec<Mark> = units
+        .map(|(unit, &place)| Mark {
+            name: &unit.name,
+            group: unit.group,
+            place,
+        })
+        .collect();
+    let caption = format!(
+        "Each {}, placed near those that it predicts well",
+        frame.unit
+    );
+    figure("author-map".to_owned(), caption, |title| {
+        svg::map(title, &frame.labels, &marks)
     })
 }
 

@@ -20,7 +20,7 @@ const REMEDY: &str = "Nothing was written; rename or delete it, or give another 
 pub(crate) struct OutputFile {
     /// Its path within the folder, with `/` between the steps.
     pub path: String,
-    pub content: String,
+    pub content: Vec<u8>,
 }
 
 /// A folder that a job may write into.

@@ -4,6 +4,7 @@
 #[cfg(feature = "adapt")]
 mod adaptation;
 mod audit;
+mod comparison;
 mod coverage;
 mod distances;
 mod export;
@@ -16,6 +17,7 @@ mod split;
 mod study;
 mod svg;
 mod table;
+mod templates;
 mod texts;
 
 pub use export::Layout;

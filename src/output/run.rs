@@ -6,12 +6,13 @@ use std::path::Path;
 use super::folder::{OutputFile, OutputFolder, in_the_way};
 use super::{Table, study};
 use crate::catalogue::Split;
+use crate::compare::Comparison;
 use crate::disk::record::{Job, LOCK};
 use crate::distance::Distances;
 use crate::error::refuse;
 use crate::model::text::sha256;
 use crate::study::{Lock, LockFile, Outcome, Stages, Study};
-use crate::{Progress, Result};
+use crate::{Error, Progress, Result};
 
 /// What a study found.
 #[derive(Clone, Debug)]
@@ -22,14 +23,19 @@ pub struct Results {
 }
 
 impl Results {
-    /// The distances, in each spelling.
-    pub fn distances(&self) -> &Distances {
-        &self.outcome.distances
+    /// Whether the groups differ, unless the texts were too few to say.
+    pub fn comparison(&self) -> Result<&Comparison> {
+        possible(&self.outcome.comparison)
     }
 
-    /// How the texts were split, under the study's own seed.
-    pub fn split(&self) -> &Split {
-        &self.outcome.split
+    /// The distances in each spelling, unless the texts could not be split.
+    pub fn distances(&self) -> Result<&Distances> {
+        possible(&self.outcome.distances)
+    }
+
+    /// How the texts were split under the study's own seed, if they could be.
+    pub fn split(&self) -> Result<&Split> {
+        possible(&self.outcome.split)
     }
 
     /// The table that has this name in `tables/`, such as `distance-original`.
@@ -53,6 +59,12 @@ impl Results {
     pub fn beside(&self) -> Option<&Self> {
         self.beside.as_deref()
     }
+}
+
+fn possible<T>(attempt: &Result<T, String>) -> Result<&T> {
+    attempt
+        .as_ref()
+        .map_err(|reason| Error::TooLittleText(reason.clone()))
 }
 
 impl Study {
@@ -102,9 +114,8 @@ impl Study {
             held_to.check(self, &lock)?;
         }
 
-        let split = stages.split()?;
-        let outcome = stages.measure(split)?;
-        lock.record_results(&outcome.distances);
+        let outcome = stages.outcome()?;
+        lock.record_results(&outcome);
         let mut report = study::report(self, &outcome);
         if let Some(held_to) = &held_to {
             held_to.check(self, &lock)?;
@@ -115,7 +126,7 @@ impl Study {
             let digest = sha256(&content);
             report.files.push(OutputFile {
                 path: LOCK.to_owned(),
-                content,
+                content: content.into(),
             });
             folder.write(&report.files, progress)?;
             stages.catalogue.remember_lock(&path.join(LOCK), &digest)?;

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::{Cell, Table};
 use crate::catalogue::{Entry, LeftOut, Split};
 use crate::model::corpus::Part;
-use crate::model::metadata::author;
+use crate::model::metadata::author::Authorship;
 use crate::model::text::{counted, thousands};
 use crate::split::{Genre, TOLERANCE, WordsByGenre};
 
@@ -79,16 +79,7 @@ impl Split {
 
     /// The texts that could not be used, and why.
     pub fn left_out(&self) -> Table {
-        let mut table = Table::new(["file", "words", "reason", "detail"]);
-        for text in &self.left_out {
-            table.push([
-                text.name.as_str().into(),
-                text.words.into(),
-                text.reason.as_str().into(),
-                text.detail.as_str().into(),
-            ]);
-        }
-        table
+        left_out(&self.left_out)
     }
 
     /// What a reader of the split's results should know: its limits, and the aims that it missed.
@@ -131,20 +122,32 @@ impl Split {
     /// By group and part.
     fn contents(&self) -> BTreeMap<(usize, Part), Contents> {
         let entries: Vec<&Entry> = self.members.iter().map(|member| &member.entry).collect();
-        let names = entries.iter().map(|entry| entry.metadata.get("author"));
-        let authors = author::identities(&names.collect::<Vec<_>>());
+        let authors = Authorship::of_all(entries.iter().map(|entry| &entry.metadata));
 
         let mut contents: BTreeMap<_, Contents> = BTreeMap::new();
         for (at, member) in self.members.iter().enumerate() {
             let held = contents.entry((member.group, member.part)).or_default();
             held.texts += 1;
             held.words[Genre::of(&entries[at].metadata)] += member.words;
-            if let Some(author) = authors[at] {
+            if let Some(author) = authors[at].person() {
                 *held.words_by_author.entry(author).or_default() += member.words;
             }
         }
         contents
     }
+}
+
+pub(super) fn left_out(texts: &[LeftOut]) -> Table {
+    let mut table = Table::new(["file", "words", "reason", "detail"]);
+    for text in texts {
+        table.push([
+            text.name.as_str().into(),
+            text.words.into(),
+            text.reason.as_str().into(),
+            text.detail.as_str().into(),
+        ]);
+    }
+    table
 }
 
 /// How many texts were left out for each reason, if any were.

@@ -45,6 +45,7 @@ impl Audit {
                 id,
                 name: text.name.clone(),
                 words: text.words(),
+                hash: sha256(&text.body),
                 warnings: text.warnings.clone(),
                 metadata: text.metadata.clone(),
                 ..Entry::default()

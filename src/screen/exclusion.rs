@@ -22,6 +22,7 @@ pub(crate) enum Exclusion {
     /// The user said `use = no`.
     SetAside,
     MostlyForeign,
+    MostlyFormulas,
     Modernised {
         evidence: String,
     },
@@ -54,6 +55,7 @@ impl Exclusion {
             Self::NoValue { .. } => "in no group",
             Self::SetAside => "set aside",
             Self::MostlyForeign => "in another language",
+            Self::MostlyFormulas => "all formulas",
             Self::Modernised { .. } => "modernised spelling",
             Self::OlderThanItsDate { .. } => "spelling older than its date",
             Self::Copy { .. } => "copy",
@@ -80,6 +82,7 @@ impl Exclusion {
             Self::MostlyForeign => {
                 "nearly all of it reads as foreign; check its language".to_owned()
             }
+            Self::MostlyFormulas => "many other texts have nearly all of its passages".to_owned(),
             Self::Modernised { evidence } | Self::OlderThanItsDate { evidence } => evidence.clone(),
             Self::Copy { of } => format!("of {of}"),
             Self::PartOf { whole, share } => format!("{:.0}% of it is in {whole}", 100.0 * share),

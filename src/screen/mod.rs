@@ -26,7 +26,8 @@ use serde::{Deserialize, Serialize};
 pub use self::audit::Audit;
 pub(crate) use self::audit::in_stable_order;
 pub(crate) use self::components::connected_components;
-pub(crate) use self::exclusion::{Doubt, Exclusion};
+pub(crate) use self::exclusion::{Doubt, Exclusion, Flag};
+use self::shared::Formulas;
 use self::spelling::Markers;
 use self::vocabulary::Vocabulary;
 use crate::model::metadata::language;
@@ -43,6 +44,8 @@ pub(crate) struct Findings {
     pub shared: Vec<Shared>,
     /// Its passages in other languages.
     pub foreign: Vec<Passage>,
+    /// Its passages that many other texts have.
+    pub formulas: Option<Formulas>,
     /// How often it has each word that dates a spelling.
     pub spelling: BTreeMap<String, u32>,
 }
@@ -114,12 +117,14 @@ fn screen(texts: &[Input], progress: &dyn Progress) -> Result<Vec<Findings>> {
 
     let mut findings = Vec::new();
     let mut by_language: BTreeMap<Option<&str>, Vec<usize>> = BTreeMap::new();
-    for (text, shared) in shared::find(&vocabulary, progress)?.into_iter().enumerate() {
+    let mut formulas = Vec::new();
+    for (text, found) in shared::find(&vocabulary, progress)?.into_iter().enumerate() {
+        formulas.push(found.formulas);
         by_language.entry(languages[text]).or_default().push(text);
         findings.push(Findings {
             words: vocabulary.texts[text].tokens.len() as u64,
             language: languages[text].map(str::to_owned),
-            shared,
+            shared: found.links,
             ..Findings::default()
         });
     }
@@ -134,12 +139,17 @@ fn screen(texts: &[Input], progress: &dyn Progress) -> Result<Vec<Findings>> {
             .map(|(&text, spans)| {
                 progress.go_on()?;
                 let spelling = markers.count(&vocabulary.texts[text], spans);
-                Ok((spelling, foreign::passages(bodies[text], spans)))
+                let foreign = foreign::passages(bodies[text], spans);
+                let formulas = formulas[text]
+                    .as_ref()
+                    .map(|runs| runs.in_text(bodies[text], &foreign));
+                Ok((spelling, foreign, formulas))
             })
             .collect::<Result<_>>()?;
-        for (&text, (spelling, passages)) in members.iter().zip(found) {
+        for (&text, (spelling, foreign, formulas)) in members.iter().zip(found) {
             findings[text].spelling = spelling;
-            findings[text].foreign = passages;
+            findings[text].foreign = foreign;
+            findings[text].formulas = formulas;
         }
         progress.advance(members.len() as u64);
     }

@@ -4,16 +4,19 @@
 //!
 //! 1. The design has no group for it.
 //! 2. The user set it aside.
-//! 3. Nearly all of it is in another language.
+//! 3. Nearly all of it is in another language, or is formulas.
 //! 4. Its spelling is not of its date.
 //! 5. It duplicates another text that is used.
 //! 6. Its group has far less text than the others, which only the search can measure.
 
+use std::ops::Range;
+
 use super::duplicates::{self, Duplicate, Preference};
 use super::exclusion::{Doubt, Exclusion, Flag};
-use super::{Audit, Findings, Passage, spelling};
+use super::{Audit, Findings, Formulas, Passage, spelling};
 use crate::catalogue::Entry;
 use crate::model::metadata::{Basis, Scheme};
+use crate::model::text::merged;
 
 // These three were set by judgement.
 
@@ -91,20 +94,44 @@ pub(crate) fn exclusion_of_group(name: &str, capacity: f64, median: f64) -> Opti
     })
 }
 
-/// The passages that are cut from a text: the foreign ones, unless the user keeps them.
-pub(crate) fn omitted<'a>(entry: &Entry, findings: &'a Findings) -> &'a [Passage] {
+/// The foreign passages that are cut from a text: all, unless the user keeps them.
+pub(crate) fn foreign_cut<'a>(entry: &Entry, findings: &'a Findings) -> &'a [Passage] {
     if entry.metadata.get("foreign") == Some("keep") {
         return &[];
     }
     &findings.foreign
 }
 
+/// Likewise its formulas.
+pub(crate) fn formulas_cut<'a>(entry: &Entry, findings: &'a Findings) -> Option<&'a Formulas> {
+    let are_kept = entry.metadata.get("formulas") == Some("keep");
+    findings.formulas.as_ref().filter(|_| !are_kept)
+}
+
+/// The bytes of a text that are never measured.
+pub(crate) fn omitted(entry: &Entry, findings: &Findings) -> Vec<Range<usize>> {
+    let foreign = foreign_cut(entry, findings).iter();
+    let formulas = formulas_cut(entry, findings).into_iter();
+    let foreign = foreign.map(|passage| &passage.range);
+    merged(foreign.chain(formulas.flat_map(|cut| &cut.ranges)).cloned())
+}
+
+/// A text's words, less the foreign passages that are cut.
+pub(crate) fn native_words(entry: &Entry, findings: &Findings) -> u64 {
+    let passages = foreign_cut(entry, findings).iter();
+    (entry.words).saturating_sub(passages.map(|passage| passage.words).sum())
+}
+
 /// A text's words, less the omitted passages.
 pub(crate) fn usable_words(entry: &Entry, findings: &Findings) -> u64 {
-    let passages = omitted(entry, findings).iter();
-    entry
-        .words
-        .saturating_sub(passages.map(|passage| passage.words).sum())
+    let formulaic = formulas_cut(entry, findings).map_or(0, |formulas| formulas.words);
+    native_words(entry, findings).saturating_sub(formulaic)
+}
+
+/// Whether any known habit of spelling applies to a text's language and date.
+pub(crate) fn spelling_can_be_tested(entry: &Entry, findings: &Findings, scheme: &Scheme) -> bool {
+    let date = scheme.date_of(&entry.metadata);
+    date.is_some_and(|date| spelling::can_be_tested(findings, date))
 }
 
 /// What speaks against a text's spelling, if anything.
@@ -180,10 +207,13 @@ fn on_its_own(entry: &Entry, findings: &Findings, scheme: &Scheme) -> Verdict {
     if let Some(exclusion) = exclusion_without_screening(entry) {
         return Verdict::LeftOut(exclusion);
     }
-    let native = usable_words(entry, findings);
+    let native = native_words(entry, findings);
     let is_mostly_foreign = native * MAX_WORDS_PER_NATIVE_WORD < entry.words;
     if native == 0 || (is_mostly_foreign && !is_forced(entry)) {
         return Verdict::LeftOut(Exclusion::MostlyForeign);
+    }
+    if usable_words(entry, findings) * MAX_WORDS_PER_NATIVE_WORD < native {
+        return Verdict::LeftOut(Exclusion::MostlyFormulas);
     }
     match spelling_doubt(entry, findings, scheme) {
         Some(Doubt::Excludes(exclusion)) => Verdict::LeftOut(exclusion),

@@ -88,16 +88,26 @@ pub(super) fn anachronism(findings: &Findings, date: Years) -> Option<Anachronis
         .min_by_key(|anachronism| !anachronism.is_clear)
 }
 
+/// Whether the text's language has a habit that a text of this date should show, or should not.
+pub(super) fn can_be_tested(findings: &Findings, date: Years) -> bool {
+    let Some(profile) = Profile::of(findings.language.as_deref()) else {
+        return false;
+    };
+    (profile.habits.iter()).any(|habit| expects_old_forms(habit, date).is_some())
+}
+
+/// Nothing is expected while a habit was going out, or before it came in.
+fn expects_old_forms(habit: &Habit, date: Years) -> Option<bool> {
+    let expects_old = date.to <= habit.until && habit.from.is_none_or(|from| from <= date.from);
+    (expects_old || date.from >= habit.gone_by).then_some(expects_old)
+}
+
 fn against_habit(
     habit: &Habit,
     counts: &BTreeMap<String, u32>,
     date: Years,
 ) -> Option<Anachronism> {
-    let expects_old = date.to <= habit.until && habit.from.is_none_or(|from| from <= date.from);
-    let expects_new = date.from >= habit.gone_by;
-    if !expects_old && !expects_new {
-        return None;
-    }
+    let expects_old = expects_old_forms(habit, date)?;
 
     let mut votes = Vec::new();
     for pair in habit.pairs.split_whitespace() {

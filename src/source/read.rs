@@ -8,7 +8,8 @@ use super::describe::{Described, add_found, member_name, warn_of};
 use super::{Context, Network, Source, Store, local, split_folder};
 use crate::error::refuse;
 use crate::extract::{self, Extracted, ReadOptions};
-use crate::model::corpus::{Corpus, Group, Label, Part, Text};
+use crate::model::corpus::{Corpus, Group, Part, Text};
+use crate::model::label::Label;
 use crate::model::metadata::Scheme;
 use crate::{Error, Progress, Result};
 

@@ -8,13 +8,20 @@ use crate::model::corpus::{ByPart, Part};
 use crate::model::text::shingles::mix;
 use crate::{Progress, Result};
 
+/// The seed of every search that decides whether a corpus can be split, and at what size. The
+/// user's seed only chooses among splits of that size, so that no seed fails where another works.
+const FIXED_SEED: u64 = 1;
+
+/// A split that minds nothing but its sizes is taken if it has less excess by this much, which is
+/// ten points. Set by judgement.
+const MIN_EXCESS_SAVED: i64 = 100_000_000;
+
 pub(super) struct Splitter<'a> {
     candidates: &'a [Candidate],
     /// The candidates of each group.
     members: Vec<Vec<usize>>,
     /// For each candidate, whether it shares a constraint with one of another group.
     is_cross_linked: Vec<bool>,
-    seed: u64,
     progress: &'a dyn Progress,
 }
 
@@ -22,7 +29,7 @@ pub(super) struct Splitter<'a> {
 pub(super) struct Outcome {
     /// The part of each candidate that was chosen.
     pub parts: Vec<Option<Part>>,
-    /// The cost for each of those groups.
+    /// The least cost that was found for each of those groups.
     pub costs: Vec<Cost>,
 }
 
@@ -37,12 +44,7 @@ impl Outcome {
 }
 
 impl<'a> Splitter<'a> {
-    pub fn new(
-        candidates: &'a [Candidate],
-        groups: usize,
-        seed: u64,
-        progress: &'a dyn Progress,
-    ) -> Self {
+    pub fn new(candidates: &'a [Candidate], groups: usize, progress: &'a dyn Progress) -> Self {
         let mut members = vec![Vec::new(); groups];
         for (at, candidate) in candidates.iter().enumerate() {
             members[candidate.group].push(at);
@@ -51,7 +53,6 @@ impl<'a> Splitter<'a> {
             candidates,
             members,
             is_cross_linked: cross_linked(candidates),
-            seed,
             progress,
         }
     }
@@ -62,52 +63,57 @@ impl<'a> Splitter<'a> {
 
     /// All the words that a group has.
     pub fn supply(&self, group: usize) -> WordsByGenre {
-        let mut words = WordsByGenre::default();
-        for text in self.texts(group) {
-            words[text.genre] += text.words;
-        }
-        words
+        WordsByGenre::of(self.texts(group))
     }
 
     /// Whether a group could fill this budget if there were no other groups.
     pub fn can_fill(&self, group: usize, budget: ByPart<u64>) -> Result<bool> {
         let problem = Problem::new(self.texts(group), budget, &EarlierGroups::default());
-        let solution = problem.solve(self.seed, Cost::fills_budget, self.progress)?;
+        let solution = problem.solve(FIXED_SEED, Cost::fills_budget, self.progress)?;
         Ok(solution.cost.fills_budget())
     }
 
-    /// The part of each candidate in the best split of these groups that is found.
+    /// The part of each candidate in a split of these groups that is about as good as any found.
     pub fn best(
         &self,
         groups: &[usize],
         budget_of: &dyn Fn(usize) -> ByPart<u64>,
+        seed: u64,
     ) -> Result<Vec<Option<Part>>> {
-        let thorough = self.assign(groups, budget_of, Cost::is_perfect)?;
+        let thorough = self.assign(groups, budget_of, Cost::is_perfect, Some(seed))?;
         if thorough.costs.iter().all(|cost| cost.fits_budget()) {
             return Ok(thorough.parts);
         }
         // An early group's finer choice can starve a later one.
-        let plain = self.assign(groups, budget_of, Cost::fits_budget)?;
-        if (plain.deficit(), plain.excess()) < (thorough.deficit(), thorough.excess()) {
+        let plain = self.assign(groups, budget_of, Cost::fits_budget, None)?;
+        if (plain.deficit(), plain.excess() + MIN_EXCESS_SAVED)
+            < (thorough.deficit(), thorough.excess())
+        {
             return Ok(plain.parts);
         }
         Ok(thorough.parts)
     }
 
-    /// Splits these groups in turn, searching in each until it reaches the goal.
+    /// Splits these groups in turn, searching in each until it reaches the goal. With a seed, each
+    /// group then takes the choice that the seed picks among those as good.
     pub fn assign(
         &self,
         groups: &[usize],
         budget_of: &dyn Fn(usize) -> ByPart<u64>,
         goal: Goal,
+        seed: Option<u64>,
     ) -> Result<Outcome> {
         let mut parts = vec![None; self.candidates.len()];
         let mut costs = Vec::new();
         let mut earlier = EarlierGroups::default();
         for &group in groups {
-            let solution = self.solve(group, budget_of(group), &earlier, goal)?;
-            costs.push(solution.cost);
-            for (&at, part) in self.members[group].iter().zip(solution.parts) {
+            let (problem, best) = self.solve(group, budget_of(group), &earlier, goal)?;
+            costs.push(best.cost);
+            let chosen = match seed {
+                Some(seed) => problem.vary(best, seed_of_group(mix(seed), group), self.progress)?,
+                None => best.parts,
+            };
+            for (&at, part) in self.members[group].iter().zip(chosen) {
                 parts[at] = part;
                 if let Some(part) = part {
                     earlier.add(&self.candidates[at], part);
@@ -125,8 +131,8 @@ impl<'a> Splitter<'a> {
         budget: ByPart<u64>,
         earlier: &EarlierGroups,
         goal: Goal,
-    ) -> Result<Solution> {
-        let seed = mix(self.seed).wrapping_add(group as u64);
+    ) -> Result<(Problem, Solution)> {
+        let seed = seed_of_group(FIXED_SEED, group);
         let mut problem = Problem::new(self.texts(group), budget, earlier);
         let mut has_cross_links = false;
         for (text, &at) in self.members[group].iter().enumerate() {
@@ -137,16 +143,19 @@ impl<'a> Splitter<'a> {
         }
         let restricted = problem.solve(seed, goal, self.progress)?;
         if !has_cross_links || goal(restricted.cost) || restricted.cost.is_balanced() {
-            return Ok(restricted);
+            return Ok((problem, restricted));
         }
-
-        let problem = Problem::new(self.texts(group), budget, earlier);
-        let free = problem.solve(seed, goal, self.progress)?;
+        let free_problem = Problem::new(self.texts(group), budget, earlier);
+        let free = free_problem.solve(seed, goal, self.progress)?;
         if free.cost.of_size_and_balance() < restricted.cost.of_size_and_balance() {
-            return Ok(free);
+            return Ok((free_problem, free));
         }
-        Ok(restricted)
+        Ok((problem, restricted))
     }
+}
+
+fn seed_of_group(seed: u64, group: usize) -> u64 {
+    mix(seed).wrapping_add(group as u64)
 }
 
 fn cross_linked(candidates: &[Candidate]) -> Vec<bool> {

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use super::assign::Splitter;
 use super::budget::Budget;
-use super::candidate::{Candidate, Genre};
+use super::candidate::Candidate;
 use super::search::Cost;
+use super::shortfall;
 use crate::error::refuse;
 use crate::model::corpus::{ByPart, Part};
-use crate::model::text::{counted, thousands};
+use crate::model::text::thousands;
 use crate::screen::{Exclusion, policy};
 use crate::{Progress, Result};
 
@@ -49,18 +50,18 @@ pub(super) fn split(
     progress: &dyn Progress,
 ) -> Result<Assignment> {
     let groups = Groups {
-        splitter: Splitter::new(candidates, names.len(), seed, progress),
+        splitter: Splitter::new(candidates, names.len(), progress),
         names,
         budget,
     };
     let capacities = groups.capacities()?;
-    let median = groups.median_capacity(&capacities)?;
+    let usual = groups.usual_capacity(&capacities)?;
 
     let mut assignment = Assignment::default();
     let mut kept = Vec::new();
     let mut least_share: f64 = 1.0;
     for Capacity { group, share } in capacities {
-        if let Some(exclusion) = policy::exclusion_of_group(names[group], share, median) {
+        if let Some(exclusion) = policy::exclusion_of_group(names[group], share, usual) {
             assignment.groups_left_out.insert(group, exclusion);
             let note = format!("left out as too thin: {}", groups.shortfall(group));
             assignment.notes.push(note);
@@ -79,7 +80,7 @@ pub(super) fn split(
             groups.shortfall(fit.limiting_group)
         ));
     }
-    assignment.parts = groups.splitter.best(&kept, &|_| fit.words)?;
+    assignment.parts = groups.splitter.best(&kept, &|_| fit.words, seed)?;
     assignment.budget = Some(fit.words);
     Ok(assignment)
 }
@@ -141,14 +142,13 @@ impl Groups<'_> {
         Ok(low)
     }
 
-    /// The median among the groups that can be split at all. Fails if there are none, or if a
-    /// group falls short of a budget that may not shrink.
-    fn median_capacity(&self, sorted: &[Capacity]) -> Result<f64> {
-        let mut shortfalls = String::new();
-        for capacity in sorted.iter().filter(|capacity| capacity.share < 1.0) {
-            shortfalls += &format!("\n  {}", self.shortfall(capacity.group));
-        }
-        if !self.budget.may_shrink && !shortfalls.is_empty() {
+    /// The median among the groups that can be split at all, but never the greatest of several,
+    /// so that two groups at least are kept. Fails if there are not two to keep, or if a group
+    /// falls short of a budget that may not shrink.
+    fn usual_capacity(&self, sorted: &[Capacity]) -> Result<f64> {
+        let short = &sorted[..sorted.partition_point(|capacity| capacity.share < 1.0)];
+        if !self.budget.may_shrink && !short.is_empty() {
+            let shortfalls = self.shortfalls(short);
             refuse!(
                 TooLittleText,
                 "the budget cannot be met:{shortfalls}\n\
@@ -156,10 +156,22 @@ impl Groups<'_> {
             );
         }
         let splittable = &sorted[sorted.partition_point(|capacity| capacity.share == 0.0)..];
-        if splittable.is_empty() {
-            refuse!(TooLittleText, "no group can be split:{shortfalls}");
+        match splittable {
+            [] => refuse!(
+                TooLittleText,
+                "no group can be split:{}",
+                self.shortfalls(sorted)
+            ),
+            [only] if sorted.len() > 1 => refuse!(
+                TooLittleText,
+                "only {} can be split, and a distance needs two groups:{}\n\
+                 To split it alone, choose its texts with a `where` filter.",
+                self.names[only.group],
+                self.shortfalls(&sorted[..sorted.len() - 1])
+            ),
+            [only] => Ok(only.share),
+            _ => Ok(splittable[(splittable.len() / 2).min(splittable.len() - 2)].share),
         }
-        Ok(splittable[splittable.len() / 2].share)
     }
 
     /// Starts from the `capacity` of the first of the `groups`, which is the least. Whole texts
@@ -177,7 +189,7 @@ impl Groups<'_> {
             };
             let outcome = self
                 .splitter
-                .assign(groups, &|_| words, Cost::fits_budget)?;
+                .assign(groups, &|_| words, Cost::fits_budget, None)?;
             if let Some(unfilled) = outcome.costs.iter().position(|cost| !cost.fills_budget()) {
                 if best.is_none() {
                     limiting_group = groups[unfilled];
@@ -212,33 +224,14 @@ impl Groups<'_> {
         })
     }
 
-    /// What a group has, and what it lacks.
+    /// A line for each of these groups.
+    fn shortfalls(&self, groups: &[Capacity]) -> String {
+        let line = |capacity: &Capacity| format!("\n  {}", self.shortfall(capacity.group));
+        groups.iter().map(line).collect()
+    }
+
     fn shortfall(&self, group: usize) -> String {
-        let supply = self.splitter.supply(group);
-        let texts = self.splitter.texts(group).len();
-        let wanted = self.budget.total();
-        let mut said = format!(
-            "{} has {} usable words in {}",
-            self.names[group],
-            thousands(supply.total()),
-            counted(texts, "text")
-        );
-        if supply.total() >= wanted {
-            said += ", which cannot be divided into parts of that size without cutting a text \
-                     or parting texts that belong together";
-            return said;
-        }
-        said += &format!(" and lacks {}", thousands(wanted - supply.total()));
-        if supply[Genre::Unknown] == 0 {
-            said += &format!(
-                " (for balance: {} of fiction, {} of non-fiction)",
-                thousands(supply.lacking(Genre::Fiction, wanted)),
-                thousands(supply.lacking(Genre::Nonfiction, wanted))
-            );
-        }
-        if texts == 1 {
-            said += "; one text cannot be on both sides";
-        }
-        said
+        let texts: Vec<&Candidate> = self.splitter.texts(group).collect();
+        shortfall::describe(self.names[group], &texts, &self.budget)
     }
 }

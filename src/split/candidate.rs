@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::constraints::Tie;
 use crate::model::metadata::Metadata;
 
 /// A text that may be chosen.
@@ -17,8 +18,10 @@ pub(crate) struct Candidate {
     pub author: Option<usize>,
     /// Texts that share a constraint are never put in different parts, even in different groups.
     pub constraints: Vec<usize>,
-    /// Whether it may be used for training only.
-    pub only_train: bool,
+    /// The kind of its constraint that binds most texts.
+    pub tie: Option<Tie>,
+    /// For each field that is to be balanced, its class within its group.
+    pub classes: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -44,6 +47,14 @@ impl Genre {
 pub(crate) struct WordsByGenre([u64; 3]);
 
 impl WordsByGenre {
+    pub fn of<'a>(texts: impl Iterator<Item = &'a Candidate>) -> Self {
+        let mut words = Self::default();
+        for text in texts {
+            words[text.genre] += text.words;
+        }
+        words
+    }
+
     #[inline]
     pub fn total(&self) -> u64 {
         self.0.iter().sum()

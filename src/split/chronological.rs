@@ -8,7 +8,8 @@ use super::candidate::Candidate;
 use super::grouping::Grouping;
 use crate::catalogue::Entry;
 use crate::error::refuse;
-use crate::model::corpus::{ByPart, Label, Part};
+use crate::model::corpus::{ByPart, Part};
+use crate::model::label::Label;
 use crate::model::metadata::{Scheme, Years};
 use crate::{Progress, Result};
 
@@ -104,13 +105,13 @@ pub(super) fn split(
     seed: u64,
     progress: &dyn Progress,
 ) -> Result<Vec<Option<Part>>> {
-    let splitter = Splitter::new(candidates, groups, seed, progress);
+    let splitter = Splitter::new(candidates, groups, progress);
     let budget_of = |group: usize| {
         let supply = splitter.supply(group).total() as f64;
         SHARES.map(|share| (share * supply).ceil() as u64)
     };
     let groups: Vec<usize> = (0..groups).collect();
-    let mut parts = splitter.best(&groups, &budget_of)?;
+    let mut parts = splitter.best(&groups, &budget_of, seed)?;
 
     let mut held_out: HashSet<usize> = HashSet::default();
     for (candidate, part) in candidates.iter().zip(&parts) {

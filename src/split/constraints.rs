@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::model::metadata::Metadata;
 use crate::model::text::fold;
 use crate::screen::{Audit, connected_components};
 
@@ -23,13 +24,58 @@ enum Constraint {
     Author(usize),
 }
 
-/// For each text, the numbers of its constraints. Only texts that are in `groups` have any.
+/// Why texts must stay on one side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tie {
+    Passage,
+    Work,
+    Title,
+    Author,
+}
+
+impl Tie {
+    /// The cause and the cure, for texts that are so tied.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Passage => {
+                "they share passages, which `dair audit` lists; take the passages out of the \
+                 files, or set aside the texts that hold others with `dair set TEXT use=no`"
+            }
+            Self::Work => "they have the same `work`; give different works different values",
+            Self::Title => {
+                "they have the same author and title; give different works different titles"
+            }
+            Self::Author => "they are by one author; do without authors_apart, or add authors",
+        }
+    }
+}
+
+impl Constraint {
+    fn tie(&self) -> Tie {
+        match self {
+            Self::Passage(..) | Self::CommonPassage(_) => Tie::Passage,
+            Self::Work(_) => Tie::Work,
+            Self::Title { .. } => Tie::Title,
+            Self::Author(_) => Tie::Author,
+        }
+    }
+}
+
+/// What binds one text to others.
+#[derive(Clone, Default)]
+pub(super) struct Constraints {
+    pub numbers: Vec<usize>,
+    /// How many texts the widest of them binds, and its kind.
+    pub widest: Option<(usize, Tie)>,
+}
+
+/// For each text, its constraints. Only texts that are in `groups` have any.
 pub(super) fn find(
     audit: &Audit,
     groups: &[Option<usize>],
     authors: &[Option<usize>],
     authors_apart: bool,
-) -> Vec<Vec<usize>> {
+) -> Vec<Constraints> {
     let common_passages = common_passages(audit);
     let mut members: BTreeMap<Constraint, Vec<usize>> = BTreeMap::new();
     for (text, entry) in audit.entries.iter().enumerate() {
@@ -47,8 +93,7 @@ pub(super) fn find(
         let Some(author) = authors[text] else {
             continue;
         };
-        if let Some(title) = entry.metadata.get("title") {
-            let title = without_volume(title);
+        if let Some(title) = title_of_work(&entry.metadata) {
             join(Constraint::Title { author, title });
         }
         if authors_apart {
@@ -56,11 +101,13 @@ pub(super) fn find(
         }
     }
 
-    let mut constraints = vec![Vec::new(); audit.entries.len()];
-    let binding = members.into_values().filter(|texts| texts.len() > 1);
-    for (number, texts) in binding.enumerate() {
-        for text in texts {
-            constraints[text].push(number);
+    let mut constraints = vec![Constraints::default(); audit.entries.len()];
+    let binding = members.iter().filter(|(_, texts)| texts.len() > 1);
+    for (number, (constraint, texts)) in binding.enumerate() {
+        for &text in texts {
+            let own = &mut constraints[text];
+            own.numbers.push(number);
+            own.widest = own.widest.max(Some((texts.len(), constraint.tie())));
         }
     }
     constraints
@@ -95,6 +142,11 @@ static VOLUME: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = format!(r"\b({})\b\.? *([0-9]+|[ivx]+)\b.*", words.join("|"));
     Regex::new(&pattern).expect("the pattern is valid")
 });
+
+/// A text's title, in the form that all volumes of its work have.
+pub(crate) fn title_of_work(metadata: &Metadata) -> Option<String> {
+    metadata.get("title").map(without_volume)
+}
 
 /// The volumes of a work have one title but for their numbers.
 fn without_volume(title: &str) -> String {

@@ -34,11 +34,14 @@ pub struct Design {
     pub parts: Option<usize>,
     /// Take each text's part from its field `part`, without screening.
     pub ready_made: bool,
+    /// Fields in which each part should resemble its group, such as `subgenre`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub balance: Vec<String>,
 }
 
 impl Design {
     /// The fields that make a group, by their standard names.
-    pub(super) fn grouping_fields(&self) -> Vec<String> {
+    pub(crate) fn grouping_fields(&self) -> Vec<String> {
         if !self.by.is_empty() {
             return self.by.iter().map(|field| field_name(field)).collect();
         }
@@ -47,6 +50,17 @@ impl Design {
             fields.push("period".to_owned());
         }
         fields
+    }
+
+    pub(crate) fn groups_are_authors(&self) -> bool {
+        self.grouping_fields()
+            .iter()
+            .any(|field| field == "author" || field == "translator")
+    }
+
+    /// The fields to balance, by their standard names.
+    pub(super) fn balanced_fields(&self) -> Vec<String> {
+        self.balance.iter().map(|field| field_name(field)).collect()
     }
 
     pub(crate) fn search_seed(&self) -> u64 {
@@ -58,15 +72,18 @@ impl Design {
     }
 
     /// Fails on settings that do not go together.
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let has_budget =
             self.train_words.is_some() || self.test_words.is_some() || self.valid_words.is_some();
-        let guides_search =
-            has_budget || self.seed.is_some() || self.parts.is_some() || self.authors_apart;
+        let guides_search = has_budget
+            || self.seed.is_some()
+            || self.parts.is_some()
+            || self.authors_apart
+            || !self.balance.is_empty();
         if self.ready_made && guides_search {
             refuse!(
                 Setting,
-                "a ready-made split takes no budget, seed, parts or authors_apart; \
+                "a ready-made split takes no budget, seed, parts, balance or authors_apart; \
                  remove those, or ready_made"
             );
         }

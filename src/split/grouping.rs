@@ -6,8 +6,8 @@ use super::Design;
 use crate::Result;
 use crate::catalogue::Entry;
 use crate::error::refuse;
-use crate::model::corpus::Label;
-use crate::model::metadata::{Filter, Scheme, language};
+use crate::model::label::Label;
+use crate::model::metadata::{Filter, Scheme, author, language};
 use crate::model::text::fold;
 use crate::screen::in_stable_order;
 use crate::screen::policy::Placement;
@@ -58,18 +58,35 @@ impl Design {
         }
 
         let languages = Languages::of(entries, &selected, &reads_as);
+        let mut authors = vec![None; entries.len()];
+        if fields.iter().any(|field| field == "author") {
+            authors = author_names(entries);
+        }
         let mut placements = vec![Placement::NotSelected; entries.len()];
         for text in selected {
             let language = languages.of_text(&entries[text], reads_as(text));
-            placements[text] = place_one(&entries[text], language, &fields, scheme);
+            placements[text] = place_one(&entries[text], language, authors[text], &fields, scheme);
         }
         Ok(placements)
     }
 }
 
+/// Each text's author, under one name for each person. An anonymous text has none.
+fn author_names(entries: &[Entry]) -> Vec<Option<&str>> {
+    let names = entries.iter().map(|entry| entry.metadata.get("author"));
+    let names: Vec<Option<&str>> = names.collect();
+    let mut first_names = BTreeMap::new();
+    let mut of_text = Vec::new();
+    for (&name, person) in names.iter().zip(author::identities(&names)) {
+        of_text.push(person.and_then(|person| *first_names.entry(person).or_insert(name)));
+    }
+    of_text
+}
+
 fn place_one(
     entry: &Entry,
     language: Option<&str>,
+    author: Option<&str>,
     fields: &[String],
     scheme: &Scheme,
 ) -> Placement {
@@ -77,6 +94,7 @@ fn place_one(
     for field in fields {
         let value = match field.as_str() {
             "language" => language.map(str::to_owned),
+            "author" => author.map(str::to_owned),
             _ => entry.field(field, scheme),
         };
         match value {

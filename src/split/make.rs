@@ -1,28 +1,21 @@
-//! Makes a split and verifies it. Nothing here reads or writes the catalogue.
+//! Makes a split and verifies it.
 
 use super::balanced::{self, Assignment};
 use super::grouping::Grouping;
-use super::{Design, MAX_OVERLAP, Overlap, Pool, chronological};
-use crate::catalogue::{Entry, Member, Split};
+use super::overlap::TrainingSequences;
+use super::{Design, MAX_OVERLAP, Overlap, Pool, chronological, classes};
+use crate::catalogue::{Catalogue, Entry, Member, Split};
 use crate::error::refuse;
-use crate::model::corpus::{Corpus, Part};
+use crate::model::corpus::Part;
 use crate::model::metadata::Scheme;
-use crate::model::text::counted;
+use crate::model::text::{count_words, counted, is_letter, merged, thousands, without};
 use crate::screen::Audit;
 use crate::screen::policy::{self, Placement};
 use crate::{Progress, Result};
 
-// Formulas too short to link two texts can still add up. Texts that are full of them are then
-// kept for training, and the search runs again. These figures were set by judgement: they keep a
-// margin below the limit, at the price of more rounds and fewer texts to test on.
-
-/// A held-out set with this much overlap makes the search run again.
-const RETRY_OVERLAP: f64 = MAX_OVERLAP / 2.0;
-
-/// In such a set, the texts whose overlap is past the limit divided by this are kept for training.
-const FORMULAIC_TEXT_DIVISOR: f64 = 3.0;
-
-const MAX_ROUNDS: usize = 6;
+/// From a held-out set with this much overlap, what training has is cut. Set by judgement, to keep
+/// a margin below the limit.
+const CUT_OVERLAP: f64 = MAX_OVERLAP / 2.0;
 
 /// How to give the fields of a ready-made split.
 const FOLDERS_HINT: &str = "say which folder gives it, as in folders = \"part/period\"";
@@ -77,65 +70,72 @@ pub(super) fn ready_made(
     Ok(split)
 }
 
-/// Fills a `blank` split with texts that the search chooses. `read` gives the texts of a split, so
-/// that it can be checked for overlap.
+/// Fills a `blank` split with texts that the search chooses.
 pub(super) fn by_search(
     blank: Split,
     design: &Design,
     audit: &Audit,
     scheme: &Scheme,
-    read: &dyn Fn(&Split) -> Result<Corpus>,
+    catalogue: &Catalogue,
     progress: &dyn Progress,
 ) -> Result<Split> {
-    let mut pool = Pool::of(design, audit, scheme)?;
-    if pool.candidates.is_empty() {
-        let first = &pool.left_out[0];
-        refuse!(
-            TooLittleText,
-            "none of the {} can be used; for one, {}: {} ({})",
-            counted(pool.left_out.len(), "text"),
-            first.name,
-            first.reason,
-            first.detail
-        );
-    }
-
+    let pool = Pool::of(design, audit, scheme)?;
+    pool.check_has_texts()?;
     let mut split = blank;
     split.seed = Some(design.search_seed());
-    for round in 1..=MAX_ROUNDS {
-        let assignment = assign(design, &pool, progress)?;
-        let chosen = fill(&mut split, assignment, &pool, audit);
-        let corpus = read(&split)?;
+    let assignment = assign(design, &pool, progress)?;
+    let missed = classes::missed_balance(design, &pool, &assignment.parts);
+    fill(&mut split, assignment, &pool, audit);
+    split.notes.extend(missed);
+    cut_overlap(&mut split, catalogue, progress)?;
+    Ok(split)
+}
 
-        let mut is_clean = true;
-        for part in [Part::Valid, Part::Test] {
-            let held_out: Vec<&Chosen> = chosen.iter().filter(|text| text.part == part).collect();
-            if held_out.is_empty() {
-                continue;
-            }
+/// Passages too short to link texts and too rare to be formulas can still add up. Where they do,
+/// they are cut from the held-out texts.
+fn cut_overlap(split: &mut Split, catalogue: &Catalogue, progress: &dyn Progress) -> Result<()> {
+    let corpus = catalogue.corpus(split)?;
+    let mut overlapping = Vec::new();
+    for part in [Part::Valid, Part::Test] {
+        if split.members.iter().any(|member| member.part == part) {
             let overlap = Overlap::of_part(&corpus, part, progress)?;
-            if round == MAX_ROUNDS && !overlap.excessive().is_empty() {
-                refuse!(
-                    Overlap,
-                    "these texts repeat so many formulas that no test set could be kept apart:{}\n\
-                     `dair audit` shows what they share.",
-                    overlap.describe(&corpus)
-                );
-            }
-            for (text, &shared) in held_out.into_iter().zip(overlap.by_text.iter().flatten()) {
-                if overlap.worst_share(text.group) >= RETRY_OVERLAP {
-                    is_clean = false;
-                    let candidate = &mut pool.candidates[text.candidate];
-                    let limit = candidate.words as f64 * MAX_OVERLAP / FORMULAIC_TEXT_DIVISOR;
-                    candidate.only_train |= shared as f64 >= limit;
-                }
-            }
-        }
-        if is_clean {
-            break;
+            let groups = 0..split.groups.len();
+            let groups = groups.filter(|&group| overlap.worst_share(group) >= CUT_OVERLAP);
+            overlapping.extend(groups.map(|group| (group, part)));
         }
     }
-    Ok(split)
+    if overlapping.is_empty() {
+        return Ok(());
+    }
+
+    let training = TrainingSequences::of(&corpus);
+    let mut words_cut = 0;
+    let mut texts_cut = 0;
+    for member in &mut split.members {
+        if !overlapping.contains(&(member.group, member.part)) {
+            continue;
+        }
+        progress.go_on()?;
+        let body = catalogue.body(&member.entry)?;
+        let passages = training.passages_in(&body);
+        member.omitted = merged(member.omitted.drain(..).chain(passages));
+        let rest = without(body, &member.omitted);
+        let words = if rest.contains(is_letter) {
+            count_words(&rest).min(member.words)
+        } else {
+            0
+        };
+        words_cut += member.words - words;
+        texts_cut += usize::from(words < member.words);
+        member.words = words;
+    }
+    split.members.retain(|member| member.words > 0);
+    split.notes.push(format!(
+        "{} words of {} also stand in training texts, and are not scored",
+        thousands(words_cut),
+        counted(texts_cut, "held-out text")
+    ));
+    Ok(())
 }
 
 fn assign(design: &Design, pool: &Pool, progress: &dyn Progress) -> Result<Assignment> {
@@ -151,20 +151,11 @@ fn assign(design: &Design, pool: &Pool, progress: &dyn Progress) -> Result<Assig
     balanced::split(&pool.candidates, &names, design.budget()?, seed, progress)
 }
 
-/// A candidate that is in a split.
-struct Chosen {
-    candidate: usize,
-    /// Among the split's groups, which are those of the pool that were not left out.
-    group: usize,
-    part: Part,
-}
-
-/// Replaces a split's contents with an assignment. Returns the candidate for each of its members.
-fn fill(split: &mut Split, assignment: Assignment, pool: &Pool, audit: &Audit) -> Vec<Chosen> {
+/// Puts the chosen texts into a split.
+fn fill(split: &mut Split, assignment: Assignment, pool: &Pool, audit: &Audit) {
     split.budget = assignment.budget;
     split.notes = assignment.notes;
 
-    split.groups.clear();
     let mut renumbered = Vec::new();
     for (group, label) in pool.labels.iter().enumerate() {
         renumbered.push(split.groups.len());
@@ -174,35 +165,20 @@ fn fill(split: &mut Split, assignment: Assignment, pool: &Pool, audit: &Audit) -
     }
 
     split.left_out = pool.left_out.clone();
-    let mut chosen = Vec::new();
+
     for (at, candidate) in pool.candidates.iter().enumerate() {
+        let entry = &audit.entries[candidate.text];
         if let Some(exclusion) = assignment.groups_left_out.get(&candidate.group) {
-            let entry = &audit.entries[candidate.text];
             split.left_out.push(exclusion.record(entry));
         } else if let Some(part) = assignment.parts[at] {
-            chosen.push(Chosen {
-                candidate: at,
+            split.members.push(Member {
+                entry: entry.clone(),
                 group: renumbered[candidate.group],
                 part,
+                words: candidate.words,
+                omitted: policy::omitted(entry, &audit.findings[candidate.text]),
             });
         }
     }
-    chosen.sort_by_key(|text| (text.group, text.part));
-
-    split.members.clear();
-    for text in &chosen {
-        let candidate = &pool.candidates[text.candidate];
-        let entry = &audit.entries[candidate.text];
-        let passages = policy::omitted(entry, &audit.findings[candidate.text]).iter();
-        let omitted = passages.map(|passage| passage.range.clone()).collect();
-        let member = Member {
-            entry: entry.clone(),
-            group: text.group,
-            part: text.part,
-            words: candidate.words,
-            omitted,
-        };
-        split.members.push(member);
-    }
-    chosen
+    split.members.sort_by_key(|text| (text.group, text.part));
 }

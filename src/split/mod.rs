@@ -7,13 +7,15 @@
 //! catalogue.
 //!
 //! Constraints are never broken. Then, in this order: each part is at or just above its budget;
-//! is half fiction; shares no author with the other side; and has no dominant author or text.
+//! resembles its group in the fields named; is half fiction; shares no author with the other side;
+//! has texts of its group's lengths; and has no dominant author or text.
 
 mod assign;
 mod balanced;
 mod budget;
 mod candidate;
 mod chronological;
+mod classes;
 mod constraints;
 mod design;
 mod grouping;
@@ -21,13 +23,17 @@ mod make;
 mod overlap;
 mod pool;
 mod search;
+mod shortfall;
 mod stored;
+mod survey;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use budget::TOLERANCE;
-pub(crate) use candidate::{Genre, WordsByGenre};
+pub(crate) use candidate::{Candidate, Genre, WordsByGenre};
+pub(crate) use constraints::title_of_work;
 pub use design::Design;
 pub use overlap::{MAX_OVERLAP, Overlap};
 pub(crate) use pool::Pool;
 pub(crate) use stored::Destination;
+pub(crate) use survey::Survey;

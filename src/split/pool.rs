@@ -2,11 +2,14 @@
 
 use super::candidate::{Candidate, Genre};
 use super::grouping::Grouping;
-use super::{Design, chronological, constraints};
+use super::{Design, chronological, classes, constraints};
 use crate::Result;
-use crate::catalogue::LeftOut;
-use crate::model::corpus::Label;
-use crate::model::metadata::{Scheme, author};
+use crate::catalogue::{Entry, LeftOut};
+use crate::error::refuse;
+use crate::model::label::Label;
+use crate::model::metadata::Scheme;
+use crate::model::metadata::author::Authorship;
+use crate::model::text::counted;
 use crate::screen::Audit;
 use crate::screen::policy::{self, Verdict};
 
@@ -37,19 +40,38 @@ impl Pool {
         if let Some(runs) = design.parts {
             grouping = chronological::cut_into_runs(&grouping, entries, runs, scheme)?;
         }
+        let mut candidates = candidates(audit, &grouping.of_text, design.authors_apart);
+        for field in design.balanced_fields() {
+            Entry::check_field(entries, &field)?;
+            classes::add_classes(&mut candidates, entries, &field, scheme);
+        }
         Ok(Self {
-            candidates: candidates(audit, &grouping.of_text, design.authors_apart),
+            candidates,
             labels: grouping.labels,
             left_out,
         })
+    }
+
+    /// Fails if no text can be used.
+    pub fn check_has_texts(&self) -> Result<()> {
+        if let ([], [first, ..]) = (&self.candidates[..], &self.left_out[..]) {
+            refuse!(
+                TooLittleText,
+                "none of the {} can be used; for one, {}: {} ({})",
+                counted(self.left_out.len(), "text"),
+                first.name,
+                first.reason,
+                first.detail
+            );
+        }
+        Ok(())
     }
 }
 
 /// The texts that are in `groups`, as the search needs them.
 fn candidates(audit: &Audit, groups: &[Option<usize>], authors_apart: bool) -> Vec<Candidate> {
-    let entries = audit.entries.iter();
-    let names: Vec<Option<&str>> = entries.map(|entry| entry.metadata.get("author")).collect();
-    let authors = author::identities(&names);
+    let authors = Authorship::of_all(audit.entries.iter().map(|entry| &entry.metadata));
+    let authors: Vec<Option<usize>> = authors.into_iter().map(Authorship::person).collect();
 
     let mut candidates = Vec::new();
     let constraints = constraints::find(audit, groups, &authors, authors_apart);
@@ -64,8 +86,9 @@ fn candidates(audit: &Audit, groups: &[Option<usize>], authors_apart: bool) -> V
             words: policy::usable_words(entry, &audit.findings[text]),
             genre: Genre::of(&entry.metadata),
             author: authors[text],
-            constraints,
-            only_train: false,
+            constraints: constraints.numbers,
+            tie: constraints.widest.map(|(_, tie)| tie),
+            classes: Vec::new(),
         });
     }
     candidates

@@ -7,15 +7,26 @@ use serde_json::json;
 use super::{Design, make};
 use crate::catalogue::{Catalogue, Entry, Split, View, unreadable};
 use crate::error::refuse;
-use crate::model::corpus::Corpus;
+
 use crate::model::metadata::{Filter, Scheme};
 use crate::model::text::sha256;
 use crate::screen::{Audit, in_stable_order};
 use crate::{Progress, Result};
 
 /// A stored split is out of date once one of its texts has another value for one of these.
-const FIELDS_RELIED_ON: [&str; 10] = [
-    "language", "year", "period", "genre", "author", "work", "spelling", "use", "foreign", "part",
+const FIELDS_RELIED_ON: [&str; 12] = [
+    "language",
+    "year",
+    "period",
+    "genre",
+    "author",
+    "work",
+    "spelling",
+    "use",
+    "foreign",
+    "part",
+    "formulas",
+    "translator",
 ];
 
 /// Where a split is stored, and whose it is.
@@ -67,14 +78,14 @@ impl Design {
         Ok(split)
     }
 
-    /// The corpus that a split's own settings and texts give under a seed that is `later` by so
-    /// much. That split is not stored.
+    /// The split that another's settings and texts give under a seed that is `later` by so much.
+    /// It is not stored.
     pub(crate) fn again(
         catalogue: &Catalogue,
         split: &Split,
         later: u64,
         progress: &dyn Progress,
-    ) -> Result<Corpus> {
+    ) -> Result<Split> {
         let Some(seed) = split.seed else {
             refuse!(
                 Setting,
@@ -95,8 +106,7 @@ impl Design {
             view: split.view,
         };
         let blank = design.blank_split(&destination, &entries, &scheme);
-        let again = design.fill(blank, catalogue, entries, &scheme, progress)?;
-        catalogue.corpus(&again)
+        design.fill(blank, catalogue, entries, &scheme, progress)
     }
 
     /// Whether a stored split was made with these settings.
@@ -117,8 +127,7 @@ impl Design {
             return make::ready_made(blank, self, &entries, scheme);
         }
         let audit = Audit::of(catalogue, entries, progress)?;
-        let read = |split: &Split| catalogue.corpus(split);
-        make::by_search(blank, self, &audit, scheme, &read, progress)
+        make::by_search(blank, self, &audit, scheme, catalogue, progress)
     }
 
     /// A split that says what it is made from, but has no texts yet.
@@ -131,17 +140,23 @@ impl Design {
         Split {
             name: destination.name.to_owned(),
             view: destination.view,
-            cache_key: self.cache_key(destination, entries, scheme),
+            cache_key: self.cache_key(
+                &format!("{:?} {:?}", destination.study, destination.view),
+                entries,
+                scheme,
+            ),
             made_from: json!([self, scheme, ids]),
-            fields: fields.chain(self.grouping_fields()).collect(),
+            fields: (fields
+                .chain(self.grouping_fields())
+                .chain(self.balanced_fields()))
+            .collect(),
             ..Split::default()
         }
     }
 
-    /// A hash of all that a split depends on.
-    fn cache_key(&self, destination: &Destination, entries: &[Entry], scheme: &Scheme) -> String {
-        let Destination { study, view, .. } = destination;
-        let mut described = format!("{self:?} {scheme:?} {study:?} {view:?} {}", crate::BUILD);
+    /// A hash of the design, its texts, and whatever `more` some work depends on.
+    pub(crate) fn cache_key(&self, more: &str, entries: &[Entry], scheme: &Scheme) -> String {
+        let mut described = format!("{self:?} {scheme:?} {more} {}", crate::BUILD);
         for text in entries {
             let fields = json!([text.id, text.name, text.hash, text.warnings, text.metadata]);
             described += &fields.to_string();

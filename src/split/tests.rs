@@ -250,11 +250,7 @@ fn the_overlap_check_can_be_cancelled_at_any_text() {
 
 /// Two groups of seven texts, with constraints within and between them.
 fn small_library() -> impl Strategy<Value = Vec<Candidate>> {
-    any::<u64>().prop_map(|seed| {
-        let mut texts = library(&mut ChaCha8Rng::seed_from_u64(seed), 14, 2);
-        texts[0].only_train = true;
-        texts
-    })
+    any::<u64>().prop_map(|seed| library(&mut ChaCha8Rng::seed_from_u64(seed), 14, 2))
 }
 
 proptest! {
@@ -282,10 +278,9 @@ proptest! {
     #[test]
     fn parts_are_filled_within_the_constraints(texts in small_library(), seed: u64) {
         let budget = ByPart { train: 20_000, valid: 1000, test: 3000 };
-        let splitter = Splitter::new(&texts, 2, seed, &());
-        let outcome = splitter.assign(&[0, 1], &|_| budget, Cost::fills_budget).unwrap();
+        let splitter = Splitter::new(&texts, 2, &());
+        let outcome = splitter.assign(&[0, 1], &|_| budget, Cost::fills_budget, Some(seed)).unwrap();
         prop_assert!(keeps_constraints(&texts, &outcome.parts));
-        prop_assert!(matches!(outcome.parts[0], None | Some(Part::Train)));
         for group in 0..2 {
             let held = words_in(&texts, &outcome.parts, group);
             let is_filled = Part::ALL.iter().all(|&part| held[part] >= budget[part]);

@@ -10,6 +10,7 @@ use toml::{Spanned, Value};
 
 use super::Study;
 use crate::built_in::DATA;
+use crate::compare::Sampling;
 use crate::disk::{Owner, place};
 use crate::distance::Measure;
 use crate::error::refuse;
@@ -44,6 +45,7 @@ struct StudyKeys {
     beside: Option<Spanned<String>>,
     source: Vec<Spanned<SourceKeys>>,
     split: Design,
+    compare: Option<Spanned<Sampling>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -142,6 +144,9 @@ impl StudyFile {
             .optional(&keys.periods, |periods| self.scheme(periods))?
             .unwrap_or_default();
         let measure = self.measure(&keys)?;
+        let sampling = self.optional(&keys.compare, |sampling| {
+            sampling.check().map(|()| sampling.clone())
+        })?;
         let mut sources = Vec::new();
         for source in &keys.source {
             sources.push(self.source(source.get_ref(), source.span(), keys.raw)?);
@@ -152,6 +157,7 @@ impl StudyFile {
             sources,
             scheme: scheme.dated_by(keys.date_by.as_deref().unwrap_or("year")),
             design: keys.split,
+            sampling: sampling.unwrap_or_default(),
             measure,
             repeats: keys.repeats.unwrap_or(1),
             network: Network {

@@ -2,13 +2,16 @@
 
 mod file;
 mod lock;
+mod outcome;
 mod stages;
 
 use std::path::PathBuf;
 
 pub(crate) use lock::{Lock, LockFile};
-pub(crate) use stages::{Outcome, Stages};
+pub(crate) use outcome::Outcome;
+pub(crate) use stages::Stages;
 
+use crate::compare::Sampling;
 use crate::disk::Owner;
 use crate::distance::Measure;
 use crate::model::metadata::Scheme;
@@ -29,6 +32,8 @@ pub struct Study {
     pub scheme: Scheme,
     /// How its texts are split.
     pub design: Design,
+    /// How they are sampled for the comparison.
+    pub sampling: Sampling,
     /// How they are measured.
     pub measure: Measure,
     /// The number of splits, under consecutive seeds, that distances are means over.
@@ -56,6 +61,7 @@ impl Study {
             sources: Vec::new(),
             scheme: Scheme::default(),
             design: Design::default(),
+            sampling: Sampling::default(),
             measure: Measure::default(),
             repeats: 1,
             network: Network::default(),

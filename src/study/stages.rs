@@ -2,14 +2,10 @@
 //! changed.
 
 use std::path::Path;
-use std::sync::Mutex;
-
-use serde::{Deserialize, Serialize};
 
 use super::{Lock, LockFile, Study};
-use crate::catalogue::{Cached, Catalogue, DeclaredStudy, Entry, Split};
+use crate::catalogue::{Catalogue, DeclaredStudy, Entry, Split};
 use crate::disk::record::LOCK;
-use crate::distance::Distances;
 use crate::error::refuse;
 use crate::model::text::{counted, sha256, some_of};
 use crate::split::Destination;
@@ -17,22 +13,11 @@ use crate::{Error, Progress, Result};
 
 /// A study whose texts are in its catalogue.
 pub(crate) struct Stages<'a> {
-    study: &'a Study,
+    pub(super) study: &'a Study,
     pub catalogue: Catalogue,
     declared: DeclaredStudy,
     pub entries: Vec<Entry>,
-    progress: &'a dyn Progress,
-}
-
-/// What a study found.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Outcome {
-    /// Under the study's own seed. It is stored apart.
-    #[serde(skip)]
-    pub split: Split,
-    pub distances: Distances,
-    /// What came up while measuring.
-    pub notes: Vec<String>,
+    pub(super) progress: &'a dyn Progress,
 }
 
 impl<'a> Stages<'a> {
@@ -167,83 +152,5 @@ impl<'a> Stages<'a> {
             &study.scheme,
             *progress,
         )
-    }
-
-    pub fn measure(&self, split: Split) -> Result<Outcome> {
-        let measure = &self.study.measure;
-        let key = sha256(format!(
-            "{} {} {}",
-            split.cache_key,
-            measure.cache_key(),
-            self.study.repeats
-        ));
-        let outcome = match self.catalogue.cached(Cached::Results, &key)? {
-            Some(outcome) => Outcome { split, ..outcome },
-            None => {
-                let outcome = self.measure_anew(split)?;
-                self.catalogue.cache(Cached::Results, &key, &outcome)?;
-                outcome
-            }
-        };
-        for note in &outcome.notes {
-            self.progress.note(note);
-        }
-        Ok(outcome)
-    }
-
-    fn measure_anew(&self, split: Split) -> Result<Outcome> {
-        let Study {
-            measure, repeats, ..
-        } = self.study;
-        let corpus = self.catalogue.corpus(&split)?;
-        let recorder = Recorder {
-            progress: self.progress,
-            notes: Mutex::default(),
-        };
-        let mut distances = measure.distances(&corpus, &recorder)?;
-        measure.repeat(
-            &mut distances,
-            *repeats,
-            &self.catalogue,
-            &split,
-            self.progress,
-        )?;
-        measure.explain_notable_pairs(&mut distances, &corpus, self.progress)?;
-        let notes = recorder
-            .notes
-            .into_inner()
-            .expect("taking a note does not panic");
-        Ok(Outcome {
-            split,
-            distances,
-            notes,
-        })
-    }
-}
-
-/// Keeps notes, so that stored results can repeat them.
-struct Recorder<'a> {
-    progress: &'a dyn Progress,
-    notes: Mutex<Vec<String>>,
-}
-
-impl Progress for Recorder<'_> {
-    fn begin(&self, stage: &str, steps: u64) {
-        self.progress.begin(stage, steps);
-    }
-
-    fn advance(&self, steps: u64) {
-        self.progress.advance(steps);
-    }
-
-    fn note(&self, message: &str) {
-        self.notes
-            .lock()
-            .expect("taking a note does not panic")
-            .push(message.to_owned());
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.progress.is_cancelled()
     }
 }

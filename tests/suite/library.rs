@@ -29,7 +29,7 @@ fn the_stages_can_be_taken_one_by_one_in_memory() -> dair::Result<()> {
     let study = Study::load(folder.path("study.toml").to_str().unwrap())?;
     let results = study.run(folder.path("out"), &())?;
     assert_eq!(
-        results.distances().pld("XIX-1", "XX-1")?.value,
+        results.distances()?.pld("XIX-1", "XX-1")?.value,
         distances.pld("XIX-1", "XX-1")?.value
     );
     assert_eq!(

@@ -1,4 +1,7 @@
 //! Sums the excess surprisal of test texts by word, by n-gram and by text.
+//!
+//! A word or n-gram counts as far as many authors share it: at the rate that it has without the
+//! fifth of the authors in whom it carries most. One book's names then count for nothing.
 
 use std::hash::Hash;
 
@@ -9,6 +12,9 @@ use crate::{Progress, Result};
 
 /// The length of the n-grams that are listed: short enough to show a spelling, not a word.
 const NGRAM_LENGTH: usize = 3;
+
+/// One author in this many, and one at least, is left out of each rate.
+const AUTHORS_PER_LEFT_OUT: usize = 5;
 
 /// The symbols on either side of an example. Set by judgement, so that a row fits a terminal.
 const EXAMPLE_RADIUS: usize = 28;
@@ -25,6 +31,8 @@ pub(crate) struct Contribution {
     pub share: f64,
     /// How often it occurs in the test texts.
     pub count: u64,
+    /// How many of the test texts have it.
+    pub texts: usize,
     /// A spelling of the word that the model's group prefers.
     pub counterpart: Option<String>,
     /// An occurrence with its surroundings.
@@ -34,6 +42,8 @@ pub(crate) struct Contribution {
 /// A test text, with each symbol's surprisal under its own group's model and under the other's.
 pub(super) struct TracedText<'a> {
     pub name: &'a str,
+    /// Counts from 0. An author's texts are added one after another.
+    pub author: usize,
     pub symbols: &'a [char],
     pub own: &'a [f64],
     pub other: &'a [f64],
@@ -44,13 +54,17 @@ pub(super) struct TracedText<'a> {
 struct Place<'a> {
     symbols: &'a [char],
     at: usize,
+    text: usize,
+    author: usize,
 }
 
 /// The occurrences of one word, n-gram or text.
-#[derive(Clone, Copy)]
 struct Occurrences<'a> {
-    excess: f64,
+    /// Each author that has it, with its excess there.
+    by_author: Vec<(usize, f64)>,
     count: u64,
+    texts: usize,
+    last_text: Option<usize>,
     first: Place<'a>,
 }
 
@@ -59,13 +73,20 @@ pub(super) struct Contributions<'a> {
     words: HashMap<String, Occurrences<'a>>,
     ngrams: HashMap<[char; NGRAM_LENGTH], Occurrences<'a>>,
     texts: Vec<(&'a str, Occurrences<'a>)>,
+    symbols_by_author: Vec<usize>,
 }
 
 impl<'a> Contributions<'a> {
     pub fn add(&mut self, text: &TracedText<'a>, progress: &dyn Progress) -> Result<()> {
         let symbols = text.symbols;
         let excess = |at: usize| text.other[at] - text.own[at];
-        let place = |at: usize| Place { symbols, at };
+        let number = self.texts.len();
+        let place = |at: usize| Place {
+            symbols,
+            at,
+            text: number,
+            author: text.author,
+        };
         let mut ngram = [' '; NGRAM_LENGTH];
         let mut word_start = 0;
         for (at, &symbol) in symbols.iter().enumerate() {
@@ -74,7 +95,10 @@ impl<'a> Contributions<'a> {
             }
             ngram.rotate_left(1);
             ngram[NGRAM_LENGTH - 1] = symbol.to_lowercase().next().unwrap_or(symbol);
-            add_occurrence(&mut self.ngrams, ngram, excess(at), place(at));
+            // One that spans two words shows no spelling.
+            if !ngram[1..NGRAM_LENGTH - 1].contains(&' ') {
+                add_occurrence(&mut self.ngrams, ngram, excess(at), place(at));
+            }
             if symbol != ' ' {
                 continue;
             }
@@ -88,27 +112,64 @@ impl<'a> Contributions<'a> {
             word_start = at + 1;
         }
         let whole = Occurrences {
-            excess: (0..symbols.len()).map(excess).sum(),
+            by_author: vec![(text.author, (0..symbols.len()).map(excess).sum())],
+            texts: 1,
+            last_text: None,
             count: symbols.len() as u64,
             first: place(0),
         };
         self.texts.push((text.name, whole));
+        self.symbols_by_author.resize(text.author + 1, 0);
+        self.symbols_by_author[text.author] += symbols.len();
         Ok(())
     }
 
     pub fn words(&self, top: usize) -> Vec<Contribution> {
         let words = self.words.iter();
-        ranked(words.map(|(word, found)| (word.as_str(), *found)), top)
+        ranked(
+            words.map(|(word, found)| (word.as_str(), self.shared_excess(found), found)),
+            top,
+        )
     }
 
     pub fn ngrams(&self, top: usize) -> Vec<Contribution> {
         let spelt = |ngram| String::from_iter(ngram).replace(' ', "_");
         let ngrams = self.ngrams.iter();
-        ranked(ngrams.map(|(ngram, found)| (spelt(ngram), *found)), top)
+        ranked(
+            ngrams.map(|(ngram, found)| (spelt(ngram), self.shared_excess(found), found)),
+            top,
+        )
     }
 
     pub fn texts(&self, top: usize) -> Vec<Contribution> {
-        ranked(self.texts.iter().copied(), top)
+        ranked(
+            self.texts
+                .iter()
+                .map(|(name, found)| (*name, found.excess(), found)),
+            top,
+        )
+    }
+
+    fn shared_excess(&self, found: &Occurrences) -> f64 {
+        let authors = self.symbols_by_author.len();
+        let left_out = authors.div_ceil(AUTHORS_PER_LEFT_OUT).min(authors - 1);
+        let mut by_author = found.by_author.clone();
+        by_author.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        let (most, rest) = by_author.split_at(left_out.min(by_author.len()));
+        let all_symbols: usize = self.symbols_by_author.iter().sum();
+        let symbols = all_symbols
+            - most
+                .iter()
+                .map(|&(author, _)| self.symbols_by_author[author])
+                .sum::<usize>();
+        let rate = rest.iter().map(|(_, excess)| excess).sum::<f64>() / symbols.max(1) as f64;
+        found.excess().min(rate * all_symbols as f64)
+    }
+}
+
+impl Occurrences<'_> {
+    fn excess(&self) -> f64 {
+        self.by_author.iter().map(|(_, excess)| excess).sum()
     }
 }
 
@@ -119,30 +180,35 @@ fn add_occurrence<'a, K: Hash + Eq>(
     place: Place<'a>,
 ) {
     let occurrences = found.entry(form).or_insert(Occurrences {
-        excess: 0.0,
+        by_author: Vec::new(),
         count: 0,
+        texts: 0,
+        last_text: None,
         first: place,
     });
-    occurrences.excess += excess;
+    match occurrences.by_author.last_mut() {
+        Some((author, sum)) if *author == place.author => *sum += excess,
+        _ => occurrences.by_author.push((place.author, excess)),
+    }
+    occurrences.texts += usize::from(occurrences.last_text.replace(place.text) != Some(place.text));
     occurrences.count += 1;
 }
 
 /// The `top` forms with most excess.
 fn ranked<'a, F: Ord + Into<String>>(
-    forms: impl Iterator<Item = (F, Occurrences<'a>)>,
+    forms: impl Iterator<Item = (F, f64, &'a Occurrences<'a>)>,
     top: usize,
 ) -> Vec<Contribution> {
-    let mut forms: Vec<_> = forms.filter(|(_, found)| found.excess > 0.0).collect();
-    forms.sort_by(|(form_a, a), (form_b, b)| {
-        (b.excess.total_cmp(&a.excess)).then_with(|| form_a.cmp(form_b))
-    });
-    let total: f64 = forms.iter().map(|(_, found)| found.excess).sum();
+    let mut forms: Vec<_> = forms.filter(|&(_, excess, _)| excess > 0.0).collect();
+    forms.sort_by(|(form_a, a, _), (form_b, b, _)| b.total_cmp(a).then_with(|| form_a.cmp(form_b)));
+    let total: f64 = forms.iter().map(|(_, excess, _)| excess).sum();
     let mut contributions = Vec::new();
-    for (form, found) in forms.into_iter().take(top) {
+    for (form, excess, found) in forms.into_iter().take(top) {
         contributions.push(Contribution {
             form: form.into(),
-            share: found.excess / total,
+            share: excess / total,
             count: found.count,
+            texts: found.texts,
             counterpart: None,
             example: found.first.surroundings(),
         });
@@ -153,7 +219,7 @@ fn ranked<'a, F: Ord + Into<String>>(
 impl Place<'_> {
     /// Some whole words on either side.
     fn surroundings(self) -> String {
-        let Self { symbols, at } = self;
+        let Self { symbols, at, .. } = self;
         let mut from = at.saturating_sub(EXAMPLE_RADIUS);
         if from > 0
             && let Some(space) = symbols[from..at].iter().position(|&c| c == ' ')

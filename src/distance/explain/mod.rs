@@ -14,8 +14,10 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::contributions::Contribution;
 use self::contributions::{Contributions, TracedText};
 use self::counterparts::{WordCounts, name_counterparts};
-use super::{Distances, Matrix, Measure, Pair};
-use crate::model::corpus::{Corpus, Group, Part};
+use super::{Distances, Matrix, Measure, authors};
+use crate::model::corpus::{Corpus, Group, Part, Text};
+use crate::model::label::{Pair, same_period_pairs, series};
+use crate::model::metadata::author::{Authorship, MIN_AUTHORS};
 use crate::ngram::{self, Trace};
 use crate::rules::Rules;
 use crate::{Progress, Result};
@@ -75,7 +77,7 @@ impl Measure {
             measure.rules = common_rules_for(&corpus)?;
         }
         if measure.rules.is_none() {
-            progress.note("give --rules to see how much of the distance transcription removes");
+            progress.note("give --rules to see the distance in a transcribed spelling too");
         }
         let mut distances = measure.distances(&corpus, progress)?;
         let explained = self.explain_pair(&corpus, Pair { a: 0, b: 1 }, top, progress)?;
@@ -160,9 +162,12 @@ impl<'a> Side<'a> {
         progress: &dyn Progress,
     ) -> Result<Explanation> {
         let mut contributions = Contributions::default();
-        for (text, trace) in self.group.part(Part::Test).iter().zip(self.traces) {
+        let texts = self.group.part(Part::Test);
+        for (author, at) in by_author(texts) {
+            let trace = &self.traces[at];
             let traced = TracedText {
-                name: &text.name,
+                name: &texts[at].name,
+                author,
                 symbols: &trace.symbols,
                 own: &trace.surprisals[self.model],
                 other: &trace.surprisals[other.model],
@@ -181,6 +186,19 @@ impl<'a> Side<'a> {
     }
 }
 
+/// The number of each text's author, with the text's place, in order of authors. With too few
+/// authors, each text stands for one.
+fn by_author(texts: &[Text]) -> Vec<(usize, usize)> {
+    let mut numbers =
+        authors::numbers(&Authorship::of_all(texts.iter().map(|text| &text.metadata)));
+    if numbers.iter().all(|&number| number + 1 < MIN_AUTHORS) {
+        numbers = (0..texts.len()).collect();
+    }
+    let mut order: Vec<(usize, usize)> = numbers.into_iter().zip(0..).collect();
+    order.sort();
+    order
+}
+
 /// The built-in transcription, if it can tell the language of every group.
 fn common_rules_for(corpus: &Corpus) -> Result<Option<Rules>> {
     let common = Rules::load("common", Path::new(""))?;
@@ -197,9 +215,9 @@ fn common_rules_for(corpus: &Corpus) -> Result<Option<Rules>> {
 /// The pairs most worth explaining: the last period that two series share, then each series'
 /// first and last period, then its widest step between neighbours.
 fn notable_pairs(matrix: &Matrix) -> Vec<Pair> {
-    let series = matrix.series();
+    let series = series(&matrix.labels);
     let mut candidates = Vec::new();
-    candidates.extend(matrix.same_period_pairs().pop());
+    candidates.extend(same_period_pairs(&matrix.labels).pop());
     for groups in &series {
         if let [a, .., b] = groups[..] {
             candidates.push(Pair { a, b });

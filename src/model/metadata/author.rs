@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::Years;
 use super::word_lists::{self, phrases};
+use super::{Metadata, Years};
 use crate::model::text::{collapse, fold};
 use crate::pattern;
 
@@ -16,7 +16,54 @@ const IMPOSSIBLE_AGE: i32 = 115;
 /// Set by judgement: a lower age widens every inferred date, and a higher misses early works.
 const AGE_AT_FIRST_WORK: i32 = 20;
 
-/// The name without life dates and roles. It is empty for an anonymous work.
+/// The author of a work that is known to bear no one name.
+pub(crate) const ANONYMOUS: &str = "anonymous";
+
+/// Texts are taken to vary independently only if no more than this share of them may all be by
+/// one author.
+pub(crate) const MAX_UNKNOWN_SHARE: f64 = 0.2;
+
+/// A test set with fewer authors than this gives no interval. Set by judgement: with two, leaving
+/// one out only compares them with each other.
+pub(crate) const MIN_AUTHORS: usize = 3;
+
+/// Who wrote a text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Authorship {
+    /// The number is the same for the same person.
+    Person(usize),
+    /// It is declared anonymous, and so taken to share its author with no other text.
+    Anonymous,
+    /// Nobody has said. It may share its author with any other text.
+    Unknown,
+}
+
+impl Authorship {
+    /// The authorship of each of these texts.
+    pub fn of_all<'a>(texts: impl IntoIterator<Item = &'a Metadata>) -> Vec<Self> {
+        let names: Vec<Option<&str>> = texts.into_iter().map(writer).collect();
+        let of_one = |(written, person): (&Option<&str>, Option<usize>)| match (written, person) {
+            (_, Some(person)) => Self::Person(person),
+            (Some(written), None) if name(written) == ANONYMOUS => Self::Anonymous,
+            _ => Self::Unknown,
+        };
+        names.iter().zip(identities(&names)).map(of_one).collect()
+    }
+
+    pub fn person(self) -> Option<usize> {
+        match self {
+            Self::Person(person) => Some(person),
+            Self::Anonymous | Self::Unknown => None,
+        }
+    }
+}
+
+/// Whose language a text is in: its translator's, or else its author's.
+pub(crate) fn writer(metadata: &Metadata) -> Option<&str> {
+    metadata.get("translator").or(metadata.get("author"))
+}
+
+/// The name without life dates and roles; [`ANONYMOUS`]; or nothing if it is said to be unknown.
 pub(crate) fn name(written: &str) -> String {
     let dates_and_roles =
         phrases!(r"\s*\[[^\]]*\]|\s*\([^)]*[0-9][^)]*\)|,\s*@{name.before_dates}*-?[0-9][^;]*");
@@ -26,12 +73,14 @@ pub(crate) fn name(written: &str) -> String {
     if pattern!(r"(\w{3}|\))\.$").is_match(name) {
         name = &name[..name.len() - 1];
     }
-    let nobody =
-        phrases!(r"^(@{name.before_anonymous} )?@{name.anonymous}( @{name.after_anonymous})?\.?$");
-    if nobody.is_match(&fold(name)) {
-        return String::new();
+    let nobody = phrases!(
+        r"^(@{name.before_anonymous} )?((?<anonymous>@{name.anonymous})|@{name.unknown})( @{name.after_anonymous})?\.?$"
+    );
+    match nobody.captures(&fold(name)) {
+        Some(found) if found.name("anonymous").is_some() => ANONYMOUS.to_owned(),
+        Some(_) => String::new(),
+        None => name.to_owned(),
     }
-    name.to_owned()
 }
 
 /// Birth and death, from a heading such as `Aylett, Robert, 1583-1655?`.
@@ -62,6 +111,9 @@ type NameWords = BTreeSet<String>;
 fn name_words(written: &str) -> NameWords {
     let first = written.split_once(';').map_or(written, |(first, _)| first);
     let folded = fold(&name(first));
+    if folded == ANONYMOUS {
+        return NameWords::new();
+    }
     let particles = word_lists::list("name.particles");
     let mut words = NameWords::new();
     let without_brackets = pattern!(r"\([^)]*\)").replace_all(&folded, "");
@@ -167,6 +219,29 @@ mod tests {
         assert_eq!(
             identities(&names.map(Some)),
             [Some(0), Some(0), Some(0), Some(1), None, None]
+        );
+    }
+
+    #[test]
+    fn unknown_is_not_anonymous_and_a_translator_is_the_writer() {
+        let text = |fields: &[(&str, &str)]| {
+            let mut metadata = Metadata::default();
+            for (field, value) in fields {
+                metadata.insert(field, value).unwrap();
+            }
+            metadata
+        };
+        let texts = [
+            text(&[("author", "Anónimo")]),
+            text(&[("author", "autor desconhecido")]),
+            text(&[]),
+            text(&[("author", "Ana Lobo")]),
+            text(&[("author", "Homer"), ("translator", "Lobo, Ana")]),
+        ];
+        use Authorship::{Anonymous, Person, Unknown};
+        assert_eq!(
+            Authorship::of_all(&texts),
+            [Anonymous, Unknown, Unknown, Person(0), Person(0)]
         );
     }
 

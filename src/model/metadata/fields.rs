@@ -26,7 +26,7 @@ pub const FIELDS: [&str; 14] = [
 /// Beside dates, the fields in which `n/a` means unknown. A title may really be "Unknown".
 const MAY_BE_UNKNOWN: [&str; 6] = ["author", "language", "genre", "form", "spelling", "period"];
 
-pub(super) fn is_date(field: &str) -> bool {
+pub(crate) fn is_date(field: &str) -> bool {
     field == "year" || field.ends_with("_year")
 }
 
@@ -86,7 +86,7 @@ pub(crate) fn standard_form(field: &str, written: &str) -> Result<String> {
         "form" => checked(form(&written, &key), "prose, verse or drama"),
         "spelling" => checked(spelling(&key), "original, modernised or unknown"),
         "use" => checked(yes_or_no(&key), "yes or no"),
-        "foreign" => {
+        "foreign" | "formulas" => {
             let choice = ["keep", "drop"].into_iter().find(|choice| *choice == key);
             checked(choice, "keep or drop")
         }

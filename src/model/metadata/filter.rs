@@ -79,6 +79,7 @@ impl Filter {
                 (Some(wanted), Some(years)) => wanted.contains(years),
                 _ => false,
             },
+            "author" if value == author::ANONYMOUS => author::name(wanted) == value,
             "author" => author::identities(&[Some(wanted), Some(value)]) == [Some(0), Some(0)],
             "language" => value == wanted || language::modern(value) == wanted,
             "period" if fold(unnumbered(value)) == fold(wanted) => true,

@@ -12,7 +12,7 @@ mod years;
 use litemap::LiteMap;
 
 pub use fields::{FIELDS, field_name};
-pub(crate) use fields::{file_headers, standard_form};
+pub(crate) use fields::{file_headers, is_date, standard_form};
 pub use filter::Filter;
 pub(crate) use periods::unnumbered;
 pub use periods::{Period, Scheme};
@@ -174,7 +174,9 @@ impl Metadata {
         basis: Basis,
         evidence: impl Into<String>,
     ) {
-        if self.0.get(field).is_some_and(|held| held.basis >= basis) {
+        // A source may call a work anonymous in one place, and name its author in another.
+        let gives_way = |held: &Value| field == "author" && held.value == author::ANONYMOUS;
+        if (self.0.get(field)).is_some_and(|held| held.basis >= basis && !gives_way(held)) {
             return;
         }
         if let Ok(value) = standard_form(field, written)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{Metadata, Years};
 use crate::error::refuse;
-use crate::model::corpus::Label;
+use crate::model::label::Label;
 use crate::model::text::{fold, natural_order};
 use crate::{Result, pattern};
 

@@ -16,7 +16,7 @@ use sha2::{Digest, Sha256};
 pub use decode::{Encoding, decode, decode_stream, encoding_named};
 pub(crate) use letters::{base_letter, fold, is_format, is_letter, is_mark, nfc, plain_letters};
 pub(crate) use scan::{chars_from, packed, pieces, run_edges};
-pub(crate) use wording::{counted, did_you_mean, excerpt, some_of, thousands};
+pub(crate) use wording::{counted, did_you_mean, excerpt, listed, some_of, thousands};
 
 pub(crate) fn with_unix_line_ends(source: &str) -> Cow<'_, str> {
     if memchr::memchr(b'\r', source.as_bytes()).is_none() {
@@ -43,6 +43,20 @@ pub(crate) fn collapse(text: &str) -> String {
 /// The opening of `text`, at most `bytes` long.
 pub(crate) fn head(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
+}
+
+/// The ranges in order, with those that overlap or touch made one.
+pub(crate) fn merged(ranges: impl IntoIterator<Item = Range<usize>>) -> Vec<Range<usize>> {
+    let mut ranges: Vec<Range<usize>> = ranges.into_iter().collect();
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let joins = next.start <= kept.end;
+        if joins {
+            kept.end = kept.end.max(next.end);
+        }
+        joins
+    });
+    ranges
 }
 
 /// `text` with a line break in place of each of these ranges, which are in order.

@@ -6,6 +6,9 @@ use super::{collapse, fold, head};
 /// names are suggested; higher, slips in short names are missed.
 const MIN_SIMILARITY: f64 = 0.84;
 
+/// About a line of names.
+const MAX_NAMED: usize = 5;
+
 /// The opening words of `text` on one line, for quoting in a message.
 pub fn excerpt(text: &str, bytes: usize) -> String {
     let text = text.trim();
@@ -29,12 +32,20 @@ pub fn thousands(number: u64) -> String {
 
 /// `a.txt, b.txt, c.txt, d.txt, e.txt and 3 more`.
 pub(crate) fn some_of<S: std::borrow::Borrow<str>>(names: &[S]) -> String {
-    /// About a line of them.
-    const MAX_NAMED: usize = 5;
     let named = names[..names.len().min(MAX_NAMED)].join(", ");
     match names.len().saturating_sub(MAX_NAMED) {
         0 => named,
         more => format!("{named} and {more} more"),
+    }
+}
+
+/// `a, b and c`; or if they are many, as [`some_of`] gives them.
+pub(crate) fn listed(names: &[String]) -> String {
+    match names {
+        [before @ .., last] if (2..=MAX_NAMED + 1).contains(&names.len()) => {
+            format!("{} and {last}", before.join(", "))
+        }
+        _ => some_of(names),
     }
 }
 

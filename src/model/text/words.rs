@@ -47,3 +47,28 @@ pub(crate) fn lower_case(word: &str, lower: &mut String) {
         }
     }
 }
+
+/// The bytes of these runs of words, with the punctuation that clings to them. The runs count
+/// words from 0, and are in order and apart.
+pub(crate) fn bytes_of_runs(
+    text: &str,
+    runs: impl IntoIterator<Item = Range<usize>>,
+) -> Vec<Range<usize>> {
+    let is_punctuation = |c: char| !c.is_whitespace() && !c.is_alphanumeric();
+    let mut words = word_ranges(text);
+    let mut next_word = 0;
+    let mut previous_end = 0;
+    let mut ranges = Vec::new();
+    for run in runs {
+        let first = words.nth(run.start - next_word);
+        let first = first.expect("the runs are of this text's words");
+        let last = words.by_ref().take(run.len() - 1).last();
+        next_word = run.end;
+        let before = &text[..first.start];
+        let after = &text[last.unwrap_or(first).end..];
+        let start = previous_end.max(before.trim_end_matches(is_punctuation).len());
+        previous_end = text.len() - after.trim_start_matches(is_punctuation).len();
+        ranges.push(start..previous_end);
+    }
+    ranges
+}

@@ -1,5 +1,6 @@
 //! The report's sections, figures and sentences.
 
+use serde_json::json;
 use strum::VariantArray;
 
 use super::Report;
@@ -8,31 +9,11 @@ use crate::adapt::results::Perplexity;
 use crate::adapt::{Softmax, Task};
 use crate::distance::Estimate;
 use crate::model::text::counted;
+use crate::output::Table;
 use crate::output::figures::{Figure, figure};
 use crate::output::folder::OutputFile;
 use crate::output::html::Page;
-use crate::output::{Table, svg};
-
-const PERPLEXITIES: &str = "Token perplexity is over all words and ends of sentences, and \
-    sentence perplexity is the mean of the sentences’ own. Both count all unknown words as one, \
-    which flatters a model that knows few. Adjusted perplexity shares that probability among the \
-    words that the model lacks, and so compares across vocabularies.";
-
-const SEEDS: &str = "Figures are means over the seeds. Columns marked sd, and bands, are one \
-    standard deviation.";
-
-const GAINS: &str = "A gain is (baseline / score − 1) × 100. The figures use adjusted \
-    perplexity, since tasks 1.3 and 1.5 have other vocabularies than the baseline.";
-
-const SAVINGS: &str = "A saving is (1 − respelt / original) × 100. Respelling merges words, so \
-    it makes the task itself easier; a saving does not show that the model is better.";
-
-const PAIRS: &str = "Each row is a part that a model is trained and tested on, and each column \
-    the part whose embeddings it starts from. Normalised inverse perplexity (NIP) is \
-    best / score × 100 within a row, in token perplexity.";
-
-const REFERENCE: &str = "Dereza, O., Fransen, T. and McCrae, J. P. (2023). Temporal domain \
-    adaptation for historical Irish.";
+use crate::output::svg::{self, Chart, Line};
 
 fn description(task: Task) -> &'static str {
     match task {
@@ -90,103 +71,84 @@ impl Report<'_> {
 
     /// Each file's path within the run's folder, and its content.
     pub(super) fn files(&self) -> Vec<OutputFile> {
-        let mut page = Page::new(&self.plan.title);
-        let mut notes = self.plan.notes.clone();
-        notes.extend(self.cut_short_note());
-        page.list(&notes);
-        page.text("p", PERPLEXITIES);
-        if self.plan.settings.seeds.len() > 1 {
-            page.text("p", SEEDS);
-        }
-        if self.has_baseline() {
-            page.text("h2", "Experiment I: text from other periods");
-            let caption = format!("The baseline: {}", description(Task::Baseline));
-            self.show(&mut page, Kind::Baseline, &caption);
+        let mut page = Page::default();
+        for kind in self
+            .kinds()
+            .into_iter()
+            .filter(|kind| !matches!(kind, Kind::Epochs))
+        {
+            page.table(self.name(kind), self.table(kind));
         }
         if self.has_gains() {
-            self.add_gains(&mut page);
-        }
-        if self.has_savings() {
-            self.add_savings(&mut page);
+            page.figures("gains", self.gain_figures());
         }
         if self.has_pairs() {
-            self.add_pairs(&mut page);
+            page.figures("nip", self.nip_figures());
         }
-        page.text("h2", "Models");
-        let caption = "Every model’s perplexities, vocabulary and unknown-word rate";
-        self.show(&mut page, Kind::Scores, caption);
-        page.text("h2", "Method");
-        page.text("p", &self.method());
-        page.text("h3", "References");
-        page.list(&[REFERENCE.to_owned()]);
-        page.finish().files
+        let mut notes = self.plan.notes.clone();
+        notes.extend(self.cut_short_note());
+        let by_spelling = |kind: &dyn Fn(usize) -> Kind| {
+            Vec::from_iter(self.spellings().map(|spelling| self.name(kind(spelling))))
+        };
+        let perplexities = Perplexity::VARIANTS.iter().map(|&by| {
+            json!({
+            "name": by.to_string(),
+            "gains": by_spelling(&|spelling| Kind::Gain(spelling, by)),
+            "saving": self.has_savings().then(|| self.name(Kind::Saving(by))),
+            })
+        });
+        let facts = json!({
+        "title": self.plan.title,
+        "notes": notes,
+        "seeds": self.plan.settings.seeds.len(),
+        "spellings": Vec::from_iter(self.spellings().map(|spelling| self.spelling_name(spelling))),
+        "tasks": Vec::from_iter(self.tasks.iter().map(|&task| json!({ "name": task.to_string(), "description": description(task) }))),
+        "perplexities": Vec::from_iter(perplexities),
+        "nip": by_spelling(&|spelling| Kind::Nip(spelling, Perplexity::Token)),
+        "names": { "baseline": self.name(Kind::Baseline), "scores": self.name(Kind::Scores), "by_distance": self.name(Kind::NipByDistance) },
+        "method": self.method(),
+        });
+        page.finish("adaptation.html", facts).files
     }
 
-    fn show(&self, page: &mut Page, kind: Kind, caption: &str) {
-        page.show(&self.name(kind), caption, &self.table(kind));
-    }
-
-    /// Gives a table its files, without showing it.
-    fn keep(&self, page: &mut Page, kind: Kind) {
-        page.keep(&self.name(kind), &self.table(kind));
-    }
-
-    fn add_gains(&self, page: &mut Page) {
-        let explain = |&task: &Task| format!("{task}: {}", description(task));
-        page.list(&self.tasks[1..].iter().map(explain).collect::<Vec<_>>());
-        page.text("p", GAINS);
-        page.figures(self.spellings().map(|at| self.gain_figure(at)).collect());
-        for spelling in self.spellings() {
+    /// For each spelling, on one scale, a line for each task over the parts.
+    fn gain_figures(&self) -> Vec<Figure> {
+        let charts: Vec<Chart> = self
+            .spellings()
+            .map(|spelling| self.gain_chart(spelling))
+            .collect();
+        let range = svg::range_of(charts.iter().flat_map(|chart| &chart.lines));
+        let draw = |(spelling, chart): (usize, &Chart)| {
             let name = self.spelling_name(spelling);
-            for &by in Perplexity::VARIANTS {
-                let caption = format!("Gain in per cent, {name} spelling, {by} perplexity");
-                self.show(page, Kind::Gain(spelling, by), &caption);
-                self.keep(page, Kind::Perplexities(spelling, by));
-            }
-        }
+            figure(
+                format!("gain-{name}"),
+                format!("Gain over the baseline, {name} spelling"),
+                |title| chart.draw(title, range),
+            )
+        };
+        charts.iter().enumerate().map(draw).collect()
     }
 
-    fn add_savings(&self, page: &mut Page) {
-        let name = self.spelling_name(1);
-        page.text("h2", &format!("The effect of the {name} spelling"));
-        page.text("p", SAVINGS);
-        for &by in Perplexity::VARIANTS {
-            let caption = format!("Saving in per cent, {by} perplexity");
-            self.show(page, Kind::Saving(by), &caption);
-        }
-    }
-
-    fn add_pairs(&self, page: &mut Page) {
-        page.text("h2", "Experiment II: distance in time");
-        page.text("p", PAIRS);
-        page.figures(self.nip_figures());
-        for spelling in self.spellings() {
-            let caption = format!("NIP, {} spelling", self.spelling_name(spelling));
-            self.show(page, Kind::Nip(spelling, Perplexity::Token), &caption);
-            self.keep(page, Kind::Nip(spelling, Perplexity::Sentence));
-        }
-        self.show(page, Kind::NipByDistance, "Mean NIP by distance");
-    }
-
-    /// A line for each task, over the parts.
-    fn gain_figure(&self, spelling: usize) -> Figure {
+    fn gain_chart(&self, spelling: usize) -> Chart<'_> {
         let mut lines = Vec::new();
         for &task in &self.tasks[1..] {
-            let mut points = Vec::new();
+            let mut estimates = Vec::new();
             for group in self.groups() {
                 let outcome = self.results.outcome(spelling, group, task);
                 let gain = self.results.gain(outcome, Perplexity::Adjusted);
-                points.push(Estimate::within(gain.mean(), gain.deviation()));
+                estimates.push(Some(Estimate::within(gain.mean(), gain.deviation())));
             }
-            lines.push((task.to_string(), points));
+            lines.push(Line {
+                name: task.to_string(),
+                estimates,
+            });
         }
-        let parts: Vec<&str> = self.groups().map(|group| self.group_name(group)).collect();
-        let name = self.spelling_name(spelling);
-        figure(
-            format!("gain-{name}"),
-            format!("Gain over the baseline, {name} spelling"),
-            |title| svg::lines([title, "%"], &parts, &lines, None),
-        )
+        Chart {
+            unit: "%",
+            periods: self.groups().map(|group| self.group_name(group)).collect(),
+            years: None,
+            lines,
+        }
     }
 
     /// A heat map for each spelling, on one scale.
@@ -198,7 +160,8 @@ impl Report<'_> {
         let mut figures = Vec::new();
         for spelling in self.spellings() {
             let name = self.spelling_name(spelling);
-            let value = |tested, embedded| nip(self.results.pair(spelling, tested, embedded));
+            let value =
+                |tested, embedded| Some((nip(self.results.pair(spelling, tested, embedded)), ""));
             figures.push(figure(
                 format!("nip-{name}"),
                 format!("NIP, {name} spelling"),

@@ -1,8 +1,9 @@
 //! What carries a distance, as tables and sentences.
 
 use crate::Result;
-use crate::distance::{Contribution, Distances, ExplainedPair, Explanation, Matrix, Pair};
+use crate::distance::{Contribution, Distances, ExplainedPair, Explanation, Matrix};
 use crate::error::refuse;
+use crate::model::label::Pair;
 use crate::output::{Cell, Table};
 
 /// How many n-grams and texts a report names. Set by judgement, to fill about two lines.
@@ -13,7 +14,7 @@ impl Distances {
     /// The kinds of thing that [`Self::contributions`] lists.
     pub const KINDS: [&str; 3] = ["word", "ngram", "text"];
 
-    /// The distance between two groups, and what transcription does to it, in a few sentences.
+    /// The distance between two groups, in a sentence for each spelling.
     pub fn summary(&self, group: &str, other: &str) -> Result<String> {
         Ok(summary(self, self.pair(group, other)?))
     }
@@ -53,11 +54,7 @@ pub(in crate::output) fn summary(distances: &Distances, pair: Pair) -> String {
     for matrix in &distances.matrices {
         sentences.push(pld_sentence(matrix, pair));
     }
-    if let Some(share) = distances.removed_share(pair) {
-        let verb = if share < 0.0 { "adds" } else { "removes" };
-        let percent = 100.0 * share.abs();
-        sentences.push(format!("Transcription {verb} {percent:.0}% of the excess."));
-    }
+
     sentences.join(" ")
 }
 
@@ -79,12 +76,20 @@ fn pld_sentence(matrix: &Matrix, Pair { a, b }: Pair) -> String {
 
 /// Words, n-grams or texts that carry a distance, under this heading.
 pub(in crate::output) fn contributions(contributions: &[Contribution], heading: &str) -> Table {
-    let mut table = Table::new([heading, "percent", "count", "the_other_has", "example"]);
+    let mut table = Table::new([
+        heading,
+        "percent",
+        "count",
+        "texts",
+        "the_other_has",
+        "example",
+    ]);
     for contribution in contributions {
         table.push([
             contribution.form.as_str().into(),
             Cell::Number(100.0 * contribution.share, 1),
             contribution.count.into(),
+            contribution.texts.into(),
             contribution.counterpart.as_deref().into(),
             contribution.example.as_str().into(),
         ]);

@@ -8,9 +8,9 @@ pub(super) use explanations::{both_directions, contributions, other_contribution
 
 use super::{Cell, Table};
 use crate::Result;
-use crate::distance::{Distances, Estimate, Matrix, Pair};
+use crate::distance::{Distances, Estimate, Matrix};
 use crate::error::refuse;
-use crate::split::Overlap;
+use crate::model::label::{Pair, same_period_pairs};
 
 const PLD_AND_EXCESS: [&str; 6] = [
     "pld",
@@ -23,7 +23,8 @@ const PLD_AND_EXCESS: [&str; 6] = [
 
 impl Distances {
     /// The names that [`Self::table`] knows.
-    pub const TABLES: [&str; 7] = [
+    pub const TABLES: [&str; 8] = [
+        "scores",
         "matrix",
         "pairs",
         "groups",
@@ -42,6 +43,7 @@ impl Distances {
     /// | `groups` | group, with its sizes and self-distance |
     /// | `distance` | training group and test group |
     /// | `spellings` | row of `distance` in each spelling |
+    /// | `scores` | test text under each model, in each spelling and split |
     /// | `cross-lingual` | period that two languages share, in each spelling, if there is any |
     /// | `explanation` | word, n-gram and text that carries a distance, if any was explained |
     pub fn table(&self, name: &str) -> Result<Table> {
@@ -49,9 +51,10 @@ impl Distances {
             "matrix" => matrix(self.matrix()),
             "pairs" => pairs(self.matrix()),
             "groups" => groups(self.matrix()),
-            "distance" => directions(self.matrix(), &self.overlap),
+            "distance" => directions(self.matrix()),
+            "scores" => scores(self),
             "spellings" => by_spelling(self),
-            "cross-lingual" if self.matrix().same_period_pairs().is_empty() => refuse!(
+            "cross-lingual" if same_period_pairs(&self.matrix().labels).is_empty() => refuse!(
                 NotFound,
                 "no two languages share a period; \
                  split by language and period, or name the folders as in pt_XIX-1"
@@ -87,12 +90,11 @@ pub(super) fn matrix(matrix: &Matrix) -> Table {
 }
 
 fn with_interval(estimate: Estimate) -> [Cell; 3] {
-    let cell = |value: Option<f64>| value.map(|value| Cell::Number(value, 2)).into();
-    [Some(estimate.value), estimate.low, estimate.high].map(cell)
+    super::comparison::with_interval(Some(estimate), 2)
 }
 
 /// A row for each ordered pair of a training and a test group.
-pub(super) fn directions(matrix: &Matrix, overlap: &Overlap) -> Table {
+pub(super) fn directions(matrix: &Matrix) -> Table {
     let mut columns = vec!["train", "test", "perplexity"];
     columns.extend(PLD_AND_EXCESS);
     columns.extend(["test_texts", "train_symbols", "test_symbols"]);
@@ -117,7 +119,7 @@ pub(super) fn directions(matrix: &Matrix, overlap: &Overlap) -> Table {
                 matrix.trained_on(train).into(),
                 score.symbols.into(),
                 Cell::Number(score.unseen as f64 / score.symbols as f64, 4),
-                Cell::Number(overlap.shares[train][test], 4),
+                Cell::Number(matrix.overlap.shares[train][test], 4),
             ]);
             table.push(row);
         }
@@ -126,20 +128,62 @@ pub(super) fn directions(matrix: &Matrix, overlap: &Overlap) -> Table {
 }
 
 fn by_spelling(distances: &Distances) -> Table {
-    let named = |matrix: &Matrix| {
-        (
-            matrix.spelling.name(),
-            directions(matrix, &distances.overlap),
-        )
-    };
+    let named = |matrix: &Matrix| (matrix.spelling.name(), directions(matrix));
     Table::stacked("spelling", distances.matrices.iter().map(named))
 }
 
-/// A row for each two groups, with whether their distance can be told from their self-distances.
+/// A row for each test text under each model, in each spelling and split.
+pub(super) fn scores(distances: &Distances) -> Table {
+    let mut table = Table::new([
+        "file",
+        "author",
+        "test",
+        "train",
+        "spelling",
+        "split",
+        "symbols",
+        "bits",
+        "perplexity",
+    ]);
+    for matrix in &distances.matrices {
+        for (number, split) in (1usize..).zip(&matrix.splits) {
+            for (train, test) in matrix
+                .groups()
+                .flat_map(|test| matrix.groups().map(move |train| (train, test)))
+            {
+                for (text, score) in split.authors[test]
+                    .test_texts
+                    .iter()
+                    .zip(&split.models[train].tests[test])
+                {
+                    let perplexity = (score.symbols > 0).then(|| score.perplexity());
+                    table.push([
+                        text.name.as_str().into(),
+                        text.author.as_deref().into(),
+                        matrix.name(test).into(),
+                        matrix.name(train).into(),
+                        matrix.spelling.name().into(),
+                        number.into(),
+                        score.symbols.into(),
+                        perplexity
+                            .map(|perplexity| Cell::Number(perplexity.log2(), 4))
+                            .into(),
+                        perplexity
+                            .map(|perplexity| Cell::Number(perplexity, 3))
+                            .into(),
+                    ]);
+                }
+            }
+        }
+    }
+    table
+}
+
+/// A row for each two groups.
 pub(super) fn pairs(matrix: &Matrix) -> Table {
     let mut columns = vec!["group", "other"];
     columns.extend(PLD_AND_EXCESS);
-    columns.extend(["differs_from_zero", "test_texts"]);
+    columns.push("test_texts");
     let mut table = Table::new(columns);
     for a in matrix.groups() {
         for b in matrix.groups().skip(a + 1) {
@@ -147,11 +191,7 @@ pub(super) fn pairs(matrix: &Matrix) -> Table {
             let mut row = vec![matrix.name(a).into(), matrix.name(b).into()];
             row.extend(with_interval(matrix.pld(a, b)));
             row.extend(with_interval(excess));
-            row.push(match excess.differs_from_zero() {
-                Some(true) => "yes".into(),
-                Some(false) => "no".into(),
-                None => Cell::Empty,
-            });
+
             row.push(format!("{} and {}", matrix.test_texts(a), matrix.test_texts(b)).into());
             table.push(row);
         }
@@ -197,7 +237,7 @@ pub(super) fn cross_lingual(distances: &Distances) -> Table {
     }
     let mut table = Table::new(columns);
     let labels = &distances.matrix().labels;
-    for Pair { a, b } in distances.matrix().same_period_pairs() {
+    for Pair { a, b } in same_period_pairs(labels) {
         let mut row = vec![
             labels[a].series.as_str().into(),
             labels[b].series.as_str().into(),

@@ -1,7 +1,10 @@
 //! What a reader of the distances should know.
 
+use serde_json::{Value, json};
+
 use crate::distance::{Distances, Matrix};
-use crate::model::corpus::MIN_TEXTS;
+use crate::model::metadata::author::{ANONYMOUS, MIN_AUTHORS};
+use crate::output::templates;
 
 /// A test set with a greater share of symbols that a model never saw is taken to be in another
 /// script. Set by judgement: accents and rare letters stay far below it.
@@ -15,70 +18,84 @@ impl Distances {
     /// What a reader of these figures should know, such as that groups differ much in size.
     pub fn notes(&self) -> Vec<String> {
         let matrix = self.matrix();
-        let notes = [
-            missing_intervals(matrix),
-            other_script(matrix),
-            means_over_splits(matrix),
-            unequal_sizes(matrix),
-        ];
-        notes.into_iter().flatten().collect()
+        let groups_where = |test: &dyn Fn(usize) -> bool| {
+            let groups = matrix.groups().filter(|&group| test(group));
+            Vec::from_iter(groups.map(|group| matrix.name(group)))
+        };
+        let has_few_authors = |group: usize| {
+            matrix
+                .splits
+                .iter()
+                .all(|split| split.authors[group].count() < MIN_AUTHORS)
+        };
+        let has_author_in_training = |group: usize| {
+            matrix.groups().any(|other| {
+                matrix
+                    .splits
+                    .iter()
+                    .any(|split| split.authors[group].also_train(other))
+            })
+        };
+        let has_one_test_set = |group: usize| {
+            let names = |split: usize| {
+                matrix.splits[split].authors[group]
+                    .test_texts
+                    .iter()
+                    .map(|text| &text.name)
+            };
+            (1..matrix.repeats()).all(|split| names(split).eq(names(0)))
+        };
+        let facts = json!({
+            "min_authors": MIN_AUTHORS,
+            "few_authors": groups_where(&has_few_authors),
+            "too_uneven": groups_where(&|group| !has_few_authors(group) && matrix.pld(group, group).low.is_none()),
+            "unknown_authors": groups_where(&|group| matrix.has_unknown_authors(group)),
+            "on_both_sides": groups_where(&has_author_in_training),
+            "dominant": Vec::from_iter(matrix.groups().filter_map(|group| dominant_author(matrix, group))),
+            "other_script": other_script(matrix),
+            "unequal": unequal_sizes(matrix),
+            "repeats": matrix.repeats(),
+            "repeats_wanted": self.repeats_wanted,
+            "one_test_set": groups_where(&has_one_test_set),
+        });
+        templates::paragraphs("distance-limits.txt", &facts)
     }
 }
 
-fn missing_intervals(matrix: &Matrix) -> Option<String> {
-    let names: Vec<&str> = (matrix.groups())
-        .filter(|&group| matrix.pld(group, group).low.is_none())
-        .map(|group| matrix.name(group))
-        .collect();
-    if names.is_empty() {
-        return None;
-    }
-    Some(format!(
-        "no intervals for {}: an interval needs {MIN_TEXTS} test texts or more",
-        names.join(", ")
-    ))
+/// Whoever wrote most of a group's test set, in the first split.
+fn dominant_author(matrix: &Matrix, group: usize) -> Option<Value> {
+    let split = &matrix.splits[0];
+    let all = matrix.score(group, group).symbols;
+    let by_author = split.by_author(group, group);
+    let number = by_author.iter().position(|score| 2 * score.symbols > all)?;
+    let text = split.authors[group]
+        .test_texts
+        .iter()
+        .find(|text| text.author_number == number)?;
+    Some(json!({
+        "group": matrix.name(group),
+        "author": text.author.as_ref().filter(|&name| name != ANONYMOUS)?,
+        "percent": 100 * by_author[number].symbols / all,
+        "trains": text.author_trains.contains(&group),
+    }))
 }
 
-fn other_script(matrix: &Matrix) -> Option<String> {
+fn other_script(matrix: &Matrix) -> Option<Value> {
     for train in matrix.groups() {
         for test in matrix.groups() {
             let score = matrix.score(train, test);
             if score.unseen as f64 > MAX_UNSEEN_SHARE * score.symbols as f64 {
-                return Some(format!(
-                    "much of {} is in letters that {} never has; \
-                     distances between scripts mean little until rules transliterate them",
-                    matrix.name(test),
-                    matrix.name(train)
-                ));
+                return Some(json!({ "test": matrix.name(test), "train": matrix.name(train) }));
             }
         }
     }
     None
 }
 
-fn means_over_splits(matrix: &Matrix) -> Option<String> {
-    let repeats = matrix.repeats();
-    if repeats == 1 {
-        return None;
-    }
-    Some(format!(
-        "distances are means over {repeats} splits; \
-         sizes and counts of texts are those of the first"
-    ))
-}
-
-fn unequal_sizes(matrix: &Matrix) -> Option<String> {
+fn unequal_sizes(matrix: &Matrix) -> Option<Value> {
     let size = |&group: &usize| matrix.trained_on(group);
     let smallest = matrix.groups().min_by_key(size)?;
     let largest = matrix.groups().max_by_key(size)?;
     let ratio = size(&largest) as f64 / size(&smallest) as f64;
-    if ratio <= MAX_SIZE_RATIO {
-        return None;
-    }
-    Some(format!(
-        "{} has {ratio:.1} times the training text of {}; \
-         perplexity falls with size, so their distances do not compare",
-        matrix.name(largest),
-        matrix.name(smallest)
-    ))
+    (ratio > MAX_SIZE_RATIO).then(|| json!({ "largest": matrix.name(largest), "smallest": matrix.name(smallest), "ratio": ratio }))
 }

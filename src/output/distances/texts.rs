@@ -57,7 +57,7 @@ impl Measure {
             distances.matrix().trained_on(0).into(),
             score.symbols.into(),
             score.unseen.into(),
-            Cell::Number(distances.overlap.shares[0][0], 4),
+            Cell::Number(distances.matrix().overlap.shares[0][0], 4),
         ]);
         Ok(table)
     }

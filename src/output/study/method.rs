@@ -1,162 +1,121 @@
-//! A report's account of its method, with the exact settings, for the user to adapt.
+//! A report's account of its method: what was done and reached, for the user to adapt.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde_json::{Value, json};
+
 use crate::catalogue::Split;
-use crate::distance::{Distances, Measure};
-use crate::model::corpus::{ByPart, Part};
-use crate::model::metadata::Scheme;
-use crate::model::text::{counted, thousands};
-use crate::ngram::Method;
+use crate::distance::Distances;
+use crate::model::corpus::Part;
+use crate::output::templates;
 use crate::rules::Rules;
 use crate::study::{Outcome, Study};
 
 /// How much of the rules' hash is printed: enough to tell versions apart.
 const HASH_DIGITS: usize = 12;
 
-const PLD_PAPERS: [&str; 2] = [
-    "Gamallo, P., Pichel, J. R. and Alegria, I. (2017). \
-     From language identification to language distance. Physica A 484, 152–162.",
-    "Pichel, J. R., Gamallo, P. and Alegria, I. (2019). \
-     Measuring diachronic language distance using perplexity: \
-     application to English, Portuguese and Spanish.",
-];
-
-const KNESER_NEY_PAPER: &str = "Chen, S. F. and Goodman, J. (1998). \
-     An empirical study of smoothing techniques for language modeling.";
-
-pub(super) fn paragraph(study: &Study, results: &Outcome) -> String {
-    let mut sentences = vec![estimator(&study.measure), sizes(&results.split)];
-    sentences.extend(periods(&results.split, &study.scheme));
-    sentences.push(design(&results.split));
-    sentences.push(overlap(&results.distances));
-    if let Some(rules) = &study.measure.rules {
-        sentences.push(transcription(rules));
+pub(super) fn paragraphs(study: &Study, outcome: &Outcome) -> Vec<String> {
+    let measure = &study.measure;
+    let survey = &outcome.survey;
+    let mut left_out: BTreeMap<&str, usize> = BTreeMap::new();
+    for text in &survey.left_out {
+        *left_out.entry(&text.reason).or_default() += 1;
     }
-    sentences.push(intervals(results.distances.repeats()));
-    sentences.join(" ")
+    let to_four_decimals = |weight: &f64| ((weight * 1e4).round() / 1e4).to_string();
+    let measured = outcome.split.iter().zip(&outcome.distances).next();
+    let facts = json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "method": measure.method(),
+        "order": measure.order(),
+        "weights": Vec::from_iter(measure.weights().iter().map(to_four_decimals)),
+        "rules": measure.rules.as_ref().map(rules),
+        "periods": periods(study, outcome),
+        "survey": survey,
+        "left_out": Vec::from_iter(left_out.iter().map(|(reason, texts)| format!("{reason}: {texts}"))),
+        "comparison": outcome.comparison.as_ref().ok().map(|comparison| comparison.facts()),
+        "split": measured.map(|(split, distances)| split_facts(study, split, distances)),
+    });
+    templates::paragraphs("method.txt", &facts)
 }
 
-pub(super) fn references(measure: &Measure) -> Vec<String> {
-    let mut references = Vec::from(PLD_PAPERS.map(String::from));
-    if measure.method() == Method::KneserNey {
-        references.push(KNESER_NEY_PAPER.to_owned());
-    }
-    if let Some(rules) = &measure.rules {
-        for set in rules.sets() {
-            references.extend(set.citations.iter().cloned());
-        }
+pub(super) fn references(study: &Study, outcome: &Outcome) -> Vec<String> {
+    let facts = json!({ "method": study.measure.method(), "compared": outcome.comparison.is_ok() });
+    let mut references = templates::paragraphs("references.txt", &facts);
+    for set in study.measure.rules.iter().flat_map(Rules::sets) {
+        references.extend(set.citations.iter().cloned());
     }
     references.sort();
     references.dedup();
     references
 }
 
-fn estimator(measure: &Measure) -> String {
-    let to_four_decimals = |weight: &f64| ((weight * 1e4).round() / 1e4).to_string();
-    let weights: Vec<String> = measure.weights().iter().map(to_four_decimals).collect();
-    let weights = format!("weights {}, lowest order first", weights.join(", "));
-    let estimator = match measure.method() {
-        Method::Interpolated => format!("linear interpolation ({weights})"),
-        Method::KneserNey => {
-            "interpolated modified Kneser-Ney smoothing (Chen and Goodman 1998)".to_owned()
-        }
-        Method::Reference => {
-            format!("the unnormalised score of the PLD authors’ scripts ({weights})")
-        }
+fn rules(rules: &Rules) -> Value {
+    // The folder means nothing on another machine.
+    let name = |name: &String| {
+        Path::new(name)
+            .file_name()
+            .map_or(name.clone(), |file| file.display().to_string())
     };
-    format!(
-        "We measured perplexity-based language distance (PLD; Gamallo, Pichel and Alegria 2017) \
-         with dair {}, on character {}-grams with {estimator}.",
-        env!("CARGO_PKG_VERSION"),
-        measure.order()
-    )
-}
-
-fn sizes(split: &Split) -> String {
-    let words = |part: Part| {
-        let members = split.members.iter().filter(|member| member.part == part);
-        thousands(members.map(|member| member.words).sum())
-    };
-    format!(
-        "The corpus has {} in {}, with {} training and {} test words in all.",
-        counted(split.members.len(), "whole text"),
-        counted(split.groups.len(), "group"),
-        words(Part::Train),
-        words(Part::Test)
-    )
+    let names = rules.sets().iter().map(|set| name(&set.name));
+    json!({ "names": Vec::from_iter(names), "hash": rules.fingerprint()[..HASH_DIGITS] })
 }
 
 /// The years of the scheme's periods that have a group.
-fn periods(split: &Split, scheme: &Scheme) -> Option<String> {
-    let names = split
-        .groups
+fn periods(study: &Study, outcome: &Outcome) -> Vec<String> {
+    let compared = outcome
+        .comparison
         .iter()
-        .filter_map(|label| label.period.as_ref());
-    let used: Vec<_> = names.filter_map(|name| scheme.named(name)).collect();
-    let mut periods = Vec::new();
-    for period in scheme.periods() {
-        if used.contains(&period) {
-            periods.push(format!("{} ({})", period.name, period.years));
-        }
-    }
-    if periods.is_empty() {
-        return None;
-    }
-    Some(format!("The periods are {}.", periods.join(", ")))
+        .flat_map(|comparison| &comparison.frame.labels);
+    let labels = compared.chain(outcome.split.iter().flat_map(|split| &split.groups));
+    let used: Vec<_> = labels
+        .filter_map(|label| study.scheme.named(label.period.as_ref()?))
+        .collect();
+    let periods = study
+        .scheme
+        .periods()
+        .iter()
+        .filter(|period| used.contains(period));
+    periods
+        .map(|period| format!("{} ({})", period.name, period.years))
+        .collect()
 }
 
-fn design(split: &Split) -> String {
-    let Some(seed) = split.seed else {
-        return "The split was taken as it was given, without screening.".to_owned();
-    };
-    let aim = match split.budget {
-        Some(ByPart { train, test, .. }) => format!(
-            "{} training and {} test words for each group",
-            thousands(train),
-            thousands(test)
-        ),
-        None => "parts of 80, 10 and 10 per cent".to_owned(),
-    };
-    format!(
-        "Copies, foreign passages and texts whose spelling is not of their date were left out, \
-         and texts that share a passage were kept on one side. \
-         Texts were assigned with seed {seed}, \
-         aiming at {aim} and at equal shares of fiction and non-fiction."
-    )
-}
-
-fn overlap(distances: &Distances) -> String {
-    let shares = distances.overlap.shares.iter().flatten();
-    format!(
-        "At most {:.2}% of any test set’s 8-word sequences occur in a training set.",
-        100.0 * shares.copied().fold(0.0, f64::max)
-    )
-}
-
-fn transcription(rules: &Rules) -> String {
-    let mut names = Vec::new();
-    for set in rules.sets() {
-        // The folder means nothing on another machine.
-        names.push(match Path::new(&set.name).file_name() {
-            Some(file) => file.display().to_string(),
-            None => set.name.clone(),
+fn split_facts(study: &Study, split: &Split, distances: &Distances) -> Value {
+    let parts = split.parts();
+    let column = |name: &str| parts.column(name).expect("the table of parts has it");
+    // The least and the greatest value in a column, among some parts.
+    let range = |name: &str, wanted: &[Part]| {
+        let rows = column("part").into_iter().zip(column(name));
+        let rows = rows.filter(|(part, _)| {
+            wanted
+                .iter()
+                .any(|wanted| part.text() == Some(wanted.name()))
         });
-    }
-    format!(
-        "The transcribed spelling follows the rules “{}” (SHA-256 {}).",
-        names.join(", "),
-        &rules.fingerprint()[..HASH_DIGITS]
-    )
-}
-
-fn intervals(repeats: usize) -> String {
-    let source = "The 95% intervals come from a jackknife over whole test texts, with Student’s t.";
-    if repeats == 1 {
-        return format!("{source} They do not include the choice of training texts.");
-    }
-    format!(
-        "{source} Distances are means over {repeats} splits with consecutive seeds, \
-         and the variance between splits is added to the intervals."
-    )
+        let mut values: Vec<u64> = rows
+            .map(|(_, cell)| Some(cell.number()?.round() as u64))
+            .collect::<Option<_>>()?;
+        values.sort();
+        Some([*values.first()?, *values.last()?])
+    };
+    let overlaps = distances
+        .matrices
+        .iter()
+        .flat_map(|matrix| matrix.overlap.shares.iter().flatten());
+    let matrix = distances.matrix();
+    let mut pairs = matrix.groups().flat_map(|a| (0..a).map(move |b| (a, b)));
+    json!({
+        "seed": split.seed,
+        "texts": split.members.len(),
+        "groups": split.groups.len(),
+        "train_words": range("words", &[Part::Train]),
+        "test_words": range("words", &[Part::Test]),
+        "fiction": range("percent_fiction", &[Part::Train, Part::Test]),
+        "balance": study.design.balance,
+        "authors_apart": study.design.authors_apart,
+        "overlap": 100.0 * overlaps.copied().fold(0.0, f64::max),
+        "repeats": distances.repeats(),
+        "has_intervals": matrix.groups().any(|group| matrix.pld(group, group).low.is_some()),
+        "has_excess_intervals": pairs.any(|(a, b)| matrix.excess(a, b).low.is_some()),
+    })
 }

@@ -2,136 +2,132 @@
 
 mod method;
 
-use super::html::{Page, Report};
-use super::{distances, figures};
-use crate::catalogue::Split;
-use crate::distance::Distances;
+use serde_json::{Value, json};
+
+use super::figures::{self, Excesses};
+use super::html::{Page, Report, shown};
+use super::{distances, split, templates};
+use crate::compare::Comparison;
+use crate::distance::{Distances, Matrix, Spelling};
+use crate::ngram::{Method, Settings};
+use crate::split::Survey;
 use crate::study::{Outcome, Study};
 
-pub(super) fn report(study: &Study, results: &Outcome) -> Report {
-    let measured = &results.distances;
-    let mut page = Page::new(&study.title);
-    page.text("aside", &study.note);
-    distances_section(&mut page, measured, &results.notes);
-    period_sections(&mut page, measured);
-    likeness_section(&mut page, measured);
-    explanation_section(&mut page, measured);
-    corpus_section(&mut page, &results.split);
-
-    page.text("h2", "Method");
-    page.text("p", &method::paragraph(study, results));
-    page.text("h3", "References");
-    page.list(&method::references(&study.measure));
-
-    for matrix in &measured.matrices {
-        let spelling = matrix.spelling.name();
-        page.keep(&format!("matrix-{spelling}"), &distances::matrix(matrix));
-        let directions = distances::directions(matrix, &measured.overlap);
-        page.keep(&format!("distance-{spelling}"), &directions);
+pub(super) fn report(study: &Study, outcome: &Outcome) -> Report {
+    let mut page = Page::default();
+    let mut facts = json!({
+        "title": study.title,
+        "note": study.note,
+        "doubts": templates::paragraphs("doubts.txt", &outcome.survey),
+        "dominated": dominated_groups(study, &outcome.survey),
+        "method": method::paragraphs(study, outcome),
+        "references": method::references(study, outcome),
+        "notes": outcome.notes,
+    });
+    match &outcome.comparison {
+        Ok(comparison) => facts["comparison"] = add_comparison(&mut page, comparison),
+        Err(reason) => facts["no_comparison"] = json!(reason),
     }
-    page.finish()
-}
-
-fn distances_section(page: &mut Page, measured: &Distances, notes: &[String]) {
-    page.text("h2", "Distances");
-    page.text(
-        "p",
-        "PLD is the mean perplexity of each group’s test texts under the other’s model. \
-         A group’s distance from itself is the floor against which its other distances are read.",
-    );
-    page.figures(figures::heat_maps(measured));
-    page.list(&[notes, &measured.notes()].concat());
-    for matrix in &measured.matrices {
-        let spelling = matrix.spelling.name();
-        let caption = format!(
-            "Each pair in {spelling} spelling, \
-             with 95% intervals and the excess over the two self-distances"
-        );
-        page.show(
-            &format!("pairs-{spelling}"),
-            &caption,
-            &distances::pairs(matrix),
-        );
+    match &outcome.distances {
+        Ok(distances) => facts["distances"] = add_distances(&mut page, distances, &outcome.survey),
+        Err(reason) => facts["no_distances"] = json!(reason),
     }
-    let groups = distances::groups(measured.matrix());
-    page.show("groups", "Each group’s sizes and self-distance", &groups);
-}
-
-/// Distances period by period, within each language and between languages.
-fn period_sections(page: &mut Page, measured: &Distances) {
-    let mut key = "Bands are 95% intervals. \
-                   Where a band is missing, there were too few test texts for one. "
-        .to_owned();
-    if let Some(landmark) = figures::landmark(measured) {
-        key += &format!(
-            "The dotted line is the published distance of {}, \
-             which compares with the transcribed line.",
-            landmark.pair
-        );
-    }
-    for (heading, figures) in [
-        ("Over time", figures::diachronic(measured)),
-        ("Across languages", figures::cross_lingual(measured)),
-    ] {
-        if !figures.is_empty() {
-            page.text("h2", heading);
-            page.text("p", &key);
-            page.figures(figures);
+    match &outcome.split {
+        Ok(split) => {
+            page.table("split", split.parts());
+            page.table("texts", split.texts());
+            page.table("left-out", split.left_out());
+            facts["split_notes"] = json!(split.notes());
+        }
+        Err(_) => {
+            page.table("left-out", split::left_out(&outcome.survey.left_out));
+            facts["split_notes"] = json!(Vec::from_iter(split::left_out_note(
+                &outcome.survey.left_out
+            )));
         }
     }
+    page.finish("report.html", facts)
+}
+
+/// The groups that are mostly by one author, unless they are meant to be.
+fn dominated_groups(study: &Study, survey: &Survey) -> Vec<String> {
+    if study.design.groups_are_authors() {
+        return Vec::new();
+    }
+    templates::paragraphs("dominated.txt", survey)
+}
+
+fn add_comparison(page: &mut Page, comparison: &Comparison) -> Value {
+    page.table("comparison", comparison.pairs());
+    page.table("units", comparison.units());
+    let excesses = Excesses::of_comparison(comparison);
+    page.figures("comparison", excesses.heat_maps());
+    page.figures("map", vec![figures::author_map(comparison)]);
+    let mut over_time = excesses.diachronic();
+    over_time.extend(excesses.cross_lingual());
+    page.figures("comparison_over_time", over_time);
+    json!({
+        "findings": comparison.findings(),
+        "limits": comparison.limits(),
+        "unit": comparison.frame.unit,
+        "has_rules": comparison.has_rules,
+    })
+}
+
+fn add_distances(page: &mut Page, measured: &Distances, survey: &Survey) -> Value {
+    for matrix in &measured.matrices {
+        let spelling = matrix.spelling.name();
+        page.table(format!("matrix-{spelling}"), distances::matrix(matrix));
+        page.table(format!("pairs-{spelling}"), distances::pairs(matrix));
+        page.table(
+            format!("distance-{spelling}"),
+            distances::directions(matrix),
+        );
+    }
+    page.table("groups", distances::groups(measured.matrix()));
+    page.table("scores", distances::scores(measured));
     let cross_lingual = distances::cross_lingual(measured);
     if !cross_lingual.is_empty() {
-        page.show("cross-lingual", "Distance period by period", &cross_lingual);
+        page.table("cross-lingual", cross_lingual);
     }
-}
+    let excesses = Excesses::of_distances(measured, survey);
+    page.figures("heat_maps", excesses.heat_maps());
+    page.figures("diachronic", excesses.diachronic());
+    page.figures("cross_lingual", excesses.cross_lingual());
+    page.figures("trees", figures::trees(measured));
 
-fn likeness_section(page: &mut Page, measured: &Distances) {
-    let trees = figures::trees(measured);
-    if trees.is_empty() {
-        return;
-    }
-    page.text("h2", "Likeness");
-    page.text(
-        "p",
-        "Groups are joined by average linkage. The tree shows likeness, not descent.",
-    );
-    page.figures(trees);
-}
-
-fn explanation_section(page: &mut Page, measured: &Distances) {
-    if measured.explained.is_empty() {
-        return;
-    }
-    page.text("h2", "What carries the distance");
-    page.text(
-        "p",
-        "In original spelling. A share is of the surprise that the other group’s model has \
-         beyond the group’s own. dair explain gives the same for any pair.",
-    );
+    let mut explanations = Vec::new();
     for (number, explained) in (1..).zip(&measured.explained) {
-        let forward = &explained.forward;
-        page.text("h3", &format!("{} and {}", forward.train, forward.test));
-        page.text("p", &distances::summary(measured, explained.pair));
-        for explanation in explained.directions() {
-            let caption = format!(
-                "Words of {} that surprise the model of {}",
-                explanation.test, explanation.train
-            );
-            page.table(
-                &caption,
-                &distances::contributions(&explanation.words, "word"),
-            );
-            page.text("p", &distances::other_contributions(explanation));
-        }
-        let table = distances::both_directions(std::slice::from_ref(explained));
-        page.keep(&format!("explanation-{number}"), &table);
+        page.table(
+            format!("explanation-{number}"),
+            distances::both_directions(std::slice::from_ref(explained)),
+        );
+        let directions = explained.directions().map(|explanation| {
+            json!({
+                "train": explanation.train,
+                "test": explanation.test,
+                "words": shown(&distances::contributions(&explanation.words, "word")),
+                "others": distances::other_contributions(explanation),
+            })
+        });
+        explanations.push(json!({ "summary": distances::summary(measured, explained.pair), "directions": directions }));
     }
+    json!({
+        "spellings": measured.spellings(),
+        "repeats": measured.repeats(),
+    "limits": measured.notes(),
+        "landmark": landmark(measured),
+        "explanations": explanations,
+    })
 }
 
-fn corpus_section(page: &mut Page, split: &Split) {
-    page.text("h2", "Corpus");
-    page.list(&split.notes());
-    page.show("split", "The parts", &split.parts());
-    page.show("texts", "The texts used", &split.texts());
-    page.show("left-out", "The texts left out, and why", &split.left_out());
+/// A published distance, for results that share its scale: the authors' method, in transcribed
+/// spelling.
+fn landmark(distances: &Distances) -> Option<Value> {
+    let published = Settings::new(Method::Reference, None, None).expect("defaults are valid");
+    let is_on_scale =
+        |matrix: &Matrix| matrix.spelling == Spelling::Transcribed && matrix.settings == published;
+    let landmark =
+        || toml::from_str(include_str!("../../../data/landmark.toml")).expect("it is valid");
+    distances.matrices.iter().any(is_on_scale).then(landmark)
 }

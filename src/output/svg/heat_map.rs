@@ -1,7 +1,8 @@
 //! A square of shaded cells.
 
 use super::{Anchor, LABEL_GAP, Point, SLANT, Svg, group_names, point, widest};
-use crate::model::corpus::Label;
+use crate::model::label::Label;
+use crate::output::Cell;
 
 /// With more groups than this the cells are small and hold no numbers, so that the map fits a page.
 const MAX_GROUPS_WITH_NUMBERS: usize = 18;
@@ -17,11 +18,12 @@ const MAX_DEPTH_FOR_DARK_TEXT: f64 = 0.6;
 const KEY_STEPS: u32 = 20;
 const KEY_WIDTH: f64 = 210.0;
 
-/// A value for each row and column, shaded from `low` to `high`.
+/// A value for each row and column, where there is one, shaded from `low` to `high`. A value may
+/// come with a sign that follows it.
 pub(in crate::output) fn heat_map(
     title: &str,
     labels: &[Label],
-    value: impl Fn(usize, usize) -> f64,
+    value: impl Fn(usize, usize) -> Option<(f64, &'static str)>,
     (low, high): (f64, f64),
 ) -> String {
     let names = group_names(labels);
@@ -49,15 +51,23 @@ pub(in crate::output) fn heat_map(
             name,
         );
         for (column, other) in names.iter().enumerate() {
-            let value = value(row, column);
-            // By ratio, or one far pair would leave all the others white.
-            let depth = (value / low).ln() / (high / low).ln().max(1e-9);
+            let Some((value, sign)) = value(row, column) else {
+                continue;
+            };
+            // By its root, or one far pair would leave all the others white.
+            let depth = ((value - low) / (high - low).max(1e-9))
+                .clamp(0.0, 1.0)
+                .sqrt();
+            let number = format!(
+                "{}{sign}",
+                Cell::Number(value, if value < 100.0 { 2 } else { 0 })
+            );
             let corner = point(left + width * column as f64, top + height * row as f64);
-            let tip = format!("{name}, {other}: {value:.2}");
+            let tip = format!("{name}, {other}: {number}");
             svg.rectangle(corner, width - 1.0, height - 1.0, &shade(depth), &tip);
             if numbered {
                 let centre = point(corner.x + width / 2.0, corner.y + height / 2.0);
-                draw_number(&mut svg, centre, value, depth);
+                draw_number(&mut svg, centre, &number, depth);
             }
         }
     }
@@ -71,16 +81,10 @@ fn shade(depth: f64) -> String {
     format!("#{:02x}{:02x}{:02x}", channel(0), channel(1), channel(2))
 }
 
-fn draw_number(svg: &mut Svg, centre: Point, value: f64, depth: f64) {
-    let decimals = if value < 100.0 { 2 } else { 0 };
+fn draw_number(svg: &mut Svg, centre: Point, number: &str, depth: f64) {
     let is_dark = depth > MAX_DEPTH_FOR_DARK_TEXT;
     let style = if is_dark { "fill=\"#fff\"" } else { "" };
-    svg.styled_text(
-        centre,
-        Anchor::Middle,
-        style,
-        &format!("{value:.decimals$}"),
-    );
+    svg.styled_text(centre, Anchor::Middle, style, number);
 }
 
 /// The scale, below the map's lower left corner.

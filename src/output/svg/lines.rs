@@ -1,4 +1,4 @@
-//! Lines over periods, with bands for their intervals.
+//! Lines over time, with bands for their intervals.
 
 use super::{Anchor, Axis, LABEL_GAP, Point, SLANT, Svg, point, shortened, widest};
 use crate::distance::Estimate;
@@ -16,112 +16,156 @@ const STROKES: [(&str, &str); 5] = [
 /// The plot is this wide, unless that would leave a period less than its least width.
 const PLOT_WIDTH: f64 = 380.0;
 const MIN_PERIOD_WIDTH: f64 = 20.0;
+const PLOT_TOP: f64 = 34.0;
 const PLOT_BOTTOM: f64 = 280.0;
 
-/// Room for the axis's numbers.
+/// Room for the axis's numbers, and for a row of years.
 const MIN_LEFT: f64 = 58.0;
+const YEARS_HEIGHT: f64 = 20.0;
 
-/// The lines' names share a row of this width; the landmark's has a second row.
+/// Slanted names that are closer than this would touch.
+const MIN_NAME_GAP: f64 = 15.0;
+
+/// The lines' names share a row of this width.
 const LEGEND_WIDTH: f64 = 370.0;
 const LEGEND_Y: f64 = 12.0;
-const LANDMARK_LEGEND_Y: f64 = 30.0;
 
-/// Named lines, each with an estimate for each period. A landmark is a named level.
-pub(in crate::output) fn lines(
-    [title, unit]: [&str; 2],
-    periods: &[&str],
-    lines: &[(String, Vec<Estimate>)],
-    landmark: Option<(&str, f64)>,
-) -> String {
-    let plot = Plot::new(periods, lines, landmark.map(|(_, level)| level));
-    let mut svg = Svg::new(
-        title,
-        plot.right + 12.0,
-        PLOT_BOTTOM + 28.0 + plot.slant_room,
-    );
-    plot.draw_axes(&mut svg, unit);
-    let legend_left = plot.left + 10.0;
-    if let Some((name, level)) = landmark {
-        let style = "stroke=\"#555\" stroke-dasharray=\"2 3\"";
-        plot.draw_level(&mut svg, level, style);
-        let at = point(legend_left, LANDMARK_LEGEND_Y);
-        draw_legend(&mut svg, at, style, &format!("{name}, {level:.2}"));
-    }
-    let legend_step = LEGEND_WIDTH / lines.len().max(2) as f64;
-    for (number, ((name, estimates), (colour, dashes))) in lines.iter().zip(STROKES).enumerate() {
-        let style = format!(
-            "fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\" stroke-dasharray=\"{dashes}\""
+pub(in crate::output) struct Line {
+    pub name: String,
+    /// For each period.
+    pub estimates: Vec<Option<Estimate>>,
+}
+
+/// The lowest and highest values that these lines and their bands reach, zero included.
+pub(in crate::output) fn range_of<'a>(lines: impl IntoIterator<Item = &'a Line>) -> (f64, f64) {
+    let estimates = lines
+        .into_iter()
+        .flat_map(|line| line.estimates.iter().flatten());
+    let values = estimates.flat_map(|estimate| [Some(estimate.value), estimate.low, estimate.high]);
+    values.flatten().fold((0.0, 0.0), |(low, high), value| {
+        (value.min(low), value.max(high))
+    })
+}
+
+pub(in crate::output) struct Chart<'a> {
+    pub unit: &'a str,
+    pub periods: Vec<&'a str>,
+    /// A year for each period. Without them, periods are evenly spaced.
+    pub years: Option<Vec<f64>>,
+    pub lines: Vec<Line>,
+}
+
+impl Chart<'_> {
+    /// On a scale that spans this `range`.
+    pub fn draw(&self, title: &str, range: (f64, f64)) -> String {
+        let plot = Plot::new(self, range);
+        let mut svg = Svg::new(
+            title,
+            plot.right + 22.0,
+            plot.names_top + 28.0 + plot.slant_room,
         );
-        plot.draw_bands(&mut svg, estimates, colour);
-        plot.draw_line(&mut svg, estimates, colour, &style);
-        let at = point(legend_left + legend_step * number as f64, LEGEND_Y);
-        draw_legend(&mut svg, at, &style, name);
+        plot.draw_axes(&mut svg, self.unit);
+        plot.draw_periods(&mut svg);
+        let legend_step = LEGEND_WIDTH / self.lines.len().max(2) as f64;
+        for (number, (line, (colour, dashes))) in self.lines.iter().zip(STROKES).enumerate() {
+            let style = format!(
+                "fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\" stroke-dasharray=\"{dashes}\""
+            );
+            plot.draw_bands(&mut svg, &line.estimates, colour);
+            plot.draw_line(&mut svg, &line.estimates, colour, &style);
+            let at = point(plot.left + 10.0 + legend_step * number as f64, LEGEND_Y);
+            svg.polyline(&[at, point(at.x + 26.0, at.y)], &style);
+            svg.text(point(at.x + 32.0, at.y), Anchor::Start, &line.name);
+        }
+        svg.finish()
     }
-    svg.finish()
 }
 
 /// Where periods and values lie.
 struct Plot {
     periods: Vec<String>,
-    axis: Axis,
-    period_width: f64,
+    /// Each period's place, from 0 at the left to 1 at the right.
+    places: Vec<f64>,
+    years: Option<Axis>,
+    values: Axis,
     /// What slanted names of periods need; nothing if they fit side by side.
     slant_room: f64,
+    names_top: f64,
     left: f64,
     right: f64,
-    top: f64,
 }
 
 impl Plot {
-    fn new(periods: &[&str], lines: &[(String, Vec<Estimate>)], landmark: Option<f64>) -> Self {
-        let periods: Vec<String> = periods.iter().map(|period| shortened(period)).collect();
-        let mut values = Vec::from_iter(landmark);
-        for estimate in lines.iter().flat_map(|(_, estimates)| estimates) {
-            values.push(estimate.value);
-            values.extend(estimate.low);
-            values.extend(estimate.high);
+    fn new(chart: &Chart, (low, high): (f64, f64)) -> Self {
+        let periods: Vec<String> = chart
+            .periods
+            .iter()
+            .map(|period| shortened(period))
+            .collect();
+        let count = periods.len() as f64;
+        let mut places: Vec<f64> = (0..periods.len())
+            .map(|at| (at as f64 + 0.5) / count)
+            .collect();
+        let mut years_axis = None;
+        if let Some(years) = chart
+            .years
+            .as_ref()
+            .filter(|years| years.is_sorted_by(|a, b| a < b))
+        {
+            // Five years to spare keep the ticks whole.
+            let axis = Axis::spanning(years[0] - 5.0, years[years.len() - 1] + 5.0);
+            places = years.iter().map(|&year| axis.place(year)).collect();
+            years_axis = Some(axis);
         }
-        let low = values.iter().copied().fold(f64::MAX, f64::min);
-        let high = values.iter().copied().fold(f64::MIN, f64::max);
-
-        let period_width = (PLOT_WIDTH / periods.len() as f64).max(MIN_PERIOD_WIDTH);
-        let slanted = widest(&periods) > period_width - 2.0;
-        let slant_room = if slanted {
+        let width = PLOT_WIDTH.max(MIN_PERIOD_WIDTH * count);
+        let least_gap = places
+            .array_windows()
+            .map(|[a, b]| b - a)
+            .fold(1.0, f64::min);
+        let is_slanted = widest(&periods) > width * least_gap - 2.0 || years_axis.is_some();
+        let slant_room = if is_slanted {
             widest(&periods) * SLANT
         } else {
             0.0
         };
         let left = slant_room.max(MIN_LEFT);
         Self {
-            axis: Axis::spanning(low, high),
-            period_width,
+            names_top: PLOT_BOTTOM
+                + if years_axis.is_some() {
+                    YEARS_HEIGHT
+                } else {
+                    0.0
+                },
+            years: years_axis,
+            values: Axis::spanning(low, high),
+            periods,
+            places,
             slant_room,
             left,
-            right: left + period_width * periods.len() as f64,
-            top: if landmark.is_some() { 52.0 } else { 34.0 },
-            periods,
+            right: left + width,
         }
     }
 
-    fn x(&self, period: usize) -> f64 {
-        self.left + self.period_width * (period as f64 + 0.5)
+    fn x(&self, place: f64) -> f64 {
+        self.left + (self.right - self.left) * place
     }
 
-    fn y(&self, value: f64) -> f64 {
-        let range = self.axis.high() - self.axis.low();
-        PLOT_BOTTOM - (PLOT_BOTTOM - self.top) * (value - self.axis.low()) / range
-    }
-
-    fn draw_level(&self, svg: &mut Svg, value: f64, style: &str) {
-        let y = self.y(value);
-        svg.polyline(&[point(self.left, y), point(self.right, y)], style);
+    fn at(&self, period: usize, value: f64) -> Point {
+        let y = PLOT_BOTTOM - (PLOT_BOTTOM - PLOT_TOP) * self.values.place(value);
+        point(self.x(self.places[period]), y)
     }
 
     fn draw_axes(&self, svg: &mut Svg, unit: &str) {
         let x = self.left - LABEL_GAP;
-        for &tick in &self.axis.ticks {
-            self.draw_level(svg, tick, "stroke=\"#ddd\"");
-            svg.text(point(x, self.y(tick)), Anchor::End, &self.axis.label(tick));
+        for &tick in &self.values.ticks {
+            let y = self.at(0, tick).y;
+            let style = if tick == 0.0 {
+                "stroke=\"#777\""
+            } else {
+                "stroke=\"#ddd\""
+            };
+            svg.polyline(&[point(self.left, y), point(self.right, y)], style);
+            svg.text(point(x, y), Anchor::End, &self.values.label(tick));
         }
         svg.styled_text(
             point(x, LEGEND_Y),
@@ -129,54 +173,64 @@ impl Plot {
             "font-weight=\"bold\"",
             unit,
         );
-        for (period, name) in self.periods.iter().enumerate() {
-            let x = self.x(period);
-            if self.slant_room > 0.0 {
-                svg.slanted_text(point(x + 3.0, PLOT_BOTTOM + 10.0), Anchor::End, name);
-            } else {
-                svg.text(point(x, PLOT_BOTTOM + 14.0), Anchor::Middle, name);
+        let Some(years) = &self.years else {
+            return;
+        };
+        for &year in &years.ticks {
+            let x = self.x(years.place(year));
+            svg.polyline(
+                &[point(x, PLOT_BOTTOM), point(x, PLOT_BOTTOM + 4.0)],
+                "stroke=\"#777\"",
+            );
+            svg.text(
+                point(x, PLOT_BOTTOM + 13.0),
+                Anchor::Middle,
+                &years.label(year),
+            );
+        }
+    }
+
+    fn draw_periods(&self, svg: &mut Svg) {
+        let mut last_named = f64::MIN;
+        for (name, &place) in self.periods.iter().zip(&self.places) {
+            let x = self.x(place);
+            if self.slant_room == 0.0 {
+                svg.text(point(x, self.names_top + 14.0), Anchor::Middle, name);
+            } else if x - last_named >= MIN_NAME_GAP {
+                svg.slanted_text(point(x + 3.0, self.names_top + 10.0), Anchor::End, name);
+                last_named = x;
             }
         }
     }
 
     /// A period without an interval breaks the band.
-    fn draw_bands(&self, svg: &mut Svg, estimates: &[Estimate], colour: &str) {
-        let mut lower = Vec::new();
-        let mut upper = Vec::new();
-        for (period, estimate) in estimates.iter().enumerate() {
-            if let (Some(low), Some(high)) = (estimate.low, estimate.high) {
-                lower.push(point(self.x(period), self.y(low)));
-                upper.push(point(self.x(period), self.y(high)));
-            } else {
-                draw_band(svg, &lower, &upper, colour);
-                lower.clear();
-                upper.clear();
-            }
+    fn draw_bands(&self, svg: &mut Svg, estimates: &[Option<Estimate>], colour: &str) {
+        let ends = |(period, estimate): (usize, &Option<Estimate>)| {
+            let Estimate { low, high, .. } = (*estimate)?;
+            Some((self.at(period, low?), self.at(period, high?)))
+        };
+        let ends: Vec<_> = estimates.iter().enumerate().map(ends).collect();
+        for run in ends.split(Option::is_none).filter(|run| !run.is_empty()) {
+            let (mut outline, upper): (Vec<Point>, Vec<Point>) =
+                run.iter().flatten().copied().unzip();
+            outline.extend(upper.iter().rev());
+            // The band of a single period has no area, so its stroke shows it.
+            let stroke = if run.len() == 1 { 8 } else { 0 };
+            let style = format!(
+                "fill=\"{colour}\" stroke=\"{colour}\" stroke-width=\"{stroke}\" opacity=\"0.16\""
+            );
+            svg.polyline(&outline, &style);
         }
-        draw_band(svg, &lower, &upper, colour);
     }
 
-    fn draw_line(&self, svg: &mut Svg, estimates: &[Estimate], colour: &str, style: &str) {
-        let points: Vec<Point> = (estimates.iter().enumerate())
-            .map(|(period, estimate)| point(self.x(period), self.y(estimate.value)))
-            .collect();
+    fn draw_line(&self, svg: &mut Svg, estimates: &[Option<Estimate>], colour: &str, style: &str) {
+        let place = |(period, estimate): (usize, &Option<Estimate>)| {
+            Some(self.at(period, (*estimate)?.value))
+        };
+        let points: Vec<Point> = estimates.iter().enumerate().filter_map(place).collect();
         svg.polyline(&points, style);
         for point in points {
             svg.dot(point, colour);
         }
     }
-}
-
-fn draw_band(svg: &mut Svg, lower: &[Point], upper: &[Point], colour: &str) {
-    let outline: Vec<Point> = lower.iter().chain(upper.iter().rev()).copied().collect();
-    // The band of a single period has no area, so its stroke shows it.
-    let stroke = if lower.len() == 1 { 8 } else { 0 };
-    let style =
-        format!("fill=\"{colour}\" stroke=\"{colour}\" stroke-width=\"{stroke}\" opacity=\"0.16\"");
-    svg.polyline(&outline, &style);
-}
-
-fn draw_legend(svg: &mut Svg, at: Point, style: &str, name: &str) {
-    svg.polyline(&[at, point(at.x + 26.0, at.y)], style);
-    svg.text(point(at.x + 32.0, at.y), Anchor::Start, name);
 }

@@ -4,15 +4,19 @@
 
 mod heat_map;
 mod lines;
+mod map;
+mod pdf;
 mod tree;
 
 pub(super) use heat_map::heat_map;
-pub(super) use lines::lines;
-pub(super) use tree::tree;
+pub(super) use lines::{Chart, Line, range_of};
+pub(super) use map::{Mark, map};
+pub(super) use pdf::to_pdf;
+pub(super) use tree::{tree, tree_height};
 use unicode_width::UnicodeWidthStr;
 
 use super::html::escape;
-use crate::model::corpus::Label;
+use crate::model::label::Label;
 
 /// A generous width for a letter at the figures' font size.
 const LETTER_WIDTH: f64 = 7.6;
@@ -80,9 +84,14 @@ impl Svg {
     }
 
     fn polyline(&mut self, points: &[Point], style: &str) {
-        let written = |Point { x, y }: &Point| format!("{x:.1},{y:.1}");
-        let points: Vec<String> = points.iter().map(written).collect();
-        self.0 += &format!("<polyline points=\"{}\" {style}/>\n", points.join(" "));
+        self.0 += &format!("<polyline points=\"{}\" {style}/>\n", written(points));
+    }
+
+    fn polygon(&mut self, points: &[Point], colour: &str, tip: &str) {
+        let (points, tip) = (written(points), escape(tip));
+        self.0 += &format!(
+            "<polygon points=\"{points}\" fill=\"{colour}\"><title>{tip}</title></polygon>\n"
+        );
     }
 
     fn dot(&mut self, Point { x, y }: Point, colour: &str) {
@@ -102,6 +111,11 @@ impl Svg {
     fn finish(self) -> String {
         self.0 + "</svg>\n"
     }
+}
+
+fn written(points: &[Point]) -> String {
+    let points = points.iter().map(|Point { x, y }| format!("{x:.1},{y:.1}"));
+    Vec::from_iter(points).join(" ")
 }
 
 fn shortened(label: &str) -> String {
@@ -151,6 +165,11 @@ impl Axis {
 
     fn high(&self) -> f64 {
         self.ticks[self.ticks.len() - 1]
+    }
+
+    /// From 0 at its low end to 1 at its high end.
+    fn place(&self, value: f64) -> f64 {
+        (value - self.low()) / (self.high() - self.low())
     }
 
     fn label(&self, tick: f64) -> String {

@@ -21,10 +21,19 @@ struct Dendrogram {
     leaves: Vec<usize>,
 }
 
-pub(in crate::output) fn tree(title: &str, matrix: &Matrix) -> String {
+/// The excess at which the last two clusters join.
+pub(in crate::output) fn tree_height(matrix: &Matrix) -> f64 {
+    average_linkage(matrix)
+        .joins
+        .last()
+        .map_or(0.0, |root| root.distance)
+}
+
+/// Its axis reaches `height` at least.
+pub(in crate::output) fn tree(title: &str, matrix: &Matrix, height: f64) -> String {
     let names = group_names(&matrix.labels);
     let Dendrogram { joins, leaves } = average_linkage(matrix);
-    let axis = Axis::spanning(0.0, joins.last().map_or(0.0, |root| root.distance));
+    let axis = Axis::spanning(0.0, height);
     let left = widest(&names).max(40.0) + 14.0;
     let bottom = 12.0 + ROW_HEIGHT * names.len() as f64;
     let x = |distance: f64| left + PLOT_WIDTH * distance / axis.high();

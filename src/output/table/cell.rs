@@ -101,25 +101,6 @@ impl Cell {
             Self::Number(number, _) => ((number * SCALE).round() / SCALE).into(),
         }
     }
-
-    pub(super) fn latex(&self) -> String {
-        let mut latex = String::new();
-        for c in self.to_string().chars() {
-            match c {
-                '\\' => latex.push_str("\\textbackslash{}"),
-                '~' => latex.push_str("\\textasciitilde{}"),
-                '^' => latex.push_str("\\textasciicircum{}"),
-                '<' => latex.push_str("\\textless{}"),
-                '>' => latex.push_str("\\textgreater{}"),
-                '|' => latex.push_str("\\textbar{}"),
-                '&' | '%' | '$' | '#' | '_' | '{' | '}' => latex.extend(['\\', c]),
-                // At the start of a row these would be arguments of the line break before it.
-                '[' | '*' => latex.extend(['{', c, '}']),
-                _ => latex.push(c),
-            }
-        }
-        latex
-    }
 }
 
 /// As a person reads it. Control characters could command a terminal, so each becomes a space.

@@ -1,6 +1,7 @@
 //! A table of results.
 
 mod cell;
+mod latex;
 mod render;
 
 pub use cell::Cell;

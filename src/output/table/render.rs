@@ -29,7 +29,7 @@ pub enum Format {
     Csv,
     /// A list with an object for each row
     Json,
-    /// A tabular with booktabs rules
+    /// A table that fits the page, and compiles alone or in a paper
     Latex,
     /// A table element
     Html,
@@ -80,7 +80,7 @@ impl Table {
     }
 
     /// The header, then the rows, with each cell as `write` gives it.
-    fn lines(&self, write: fn(&Cell) -> String) -> Vec<Vec<String>> {
+    pub(super) fn lines(&self, write: fn(&Cell) -> String) -> Vec<Vec<String>> {
         let header = self.columns.iter().map(|name| write(&name.as_str().into()));
         let mut lines = vec![header.collect()];
         for row in &self.rows {
@@ -90,7 +90,7 @@ impl Table {
     }
 
     /// For each column, whether it has numbers, and so is aligned to the right.
-    fn numeric_columns(&self) -> Vec<bool> {
+    pub(super) fn numeric_columns(&self) -> Vec<bool> {
         let is_numeric = |at: usize| self.rows.iter().any(|row| row[at].number().is_some());
         (0..self.columns.len()).map(is_numeric).collect()
     }
@@ -127,20 +127,6 @@ impl Table {
         }
         let bytes = writer.into_inner().expect("it is written to memory");
         String::from_utf8(bytes).expect("only text was written")
-    }
-
-    fn latex(&self) -> String {
-        let alignment: String = (self.numeric_columns().into_iter())
-            .map(|numeric| if numeric { 'r' } else { 'l' })
-            .collect();
-        let mut latex = format!("\\begin{{tabular}}{{{alignment}}}\n\\toprule\n");
-        for (number, line) in self.lines(Cell::latex).iter().enumerate() {
-            latex.extend([&line.join(" & "), " \\\\\n"]);
-            if number == 0 {
-                latex.push_str("\\midrule\n");
-            }
-        }
-        latex + "\\bottomrule\n\\end{tabular}\n"
     }
 
     fn html(&self) -> String {

@@ -22,7 +22,7 @@ use super::Passage;
 use super::profiles::{PROFILES, Profile};
 use super::vocabulary::{Tokens, Vocabulary};
 use crate::model::text::count_words;
-use crate::model::text::words::word_ranges;
+use crate::model::text::words::bytes_of_runs;
 use crate::{Progress, Result};
 
 /// One for each profile, and the last for words in another script. A fixed number lets the
@@ -96,32 +96,18 @@ fn find_by_profiles(
 
 /// The stretches as ranges of bytes, with the punctuation that clings to them.
 pub(super) fn passages(text: &str, spans: &[Span]) -> Vec<Passage> {
-    let is_punctuation = |c: char| !c.is_whitespace() && !c.is_alphanumeric();
-    let mut words = word_ranges(text);
-    let mut next_word = 0;
-    let mut word_at = |token: usize| {
-        let word = words.nth(token - next_word);
-        next_word = token + 1;
-        word.expect("the tokens are the words of this text")
-    };
-
+    let ranges = bytes_of_runs(text, spans.iter().map(|span| span.tokens.clone()));
     let mut passages = Vec::new();
-    let mut previous_end = 0;
-    for span in spans {
-        let before = &text[..word_at(span.tokens.start).start];
-        let after = &text[word_at(span.tokens.end - 1).end..];
-        let start = previous_end.max(before.trim_end_matches(is_punctuation).len());
-        let end = text.len() - after.trim_start_matches(is_punctuation).len();
+    for (span, range) in spans.iter().zip(ranges) {
         let language = match span.language {
             OTHER_SCRIPT => "another script",
             profile => PROFILES[profile].code,
         };
         passages.push(Passage {
-            range: start..end,
+            words: count_words(&text[range.clone()]),
             language: language.to_owned(),
-            words: count_words(&text[start..end]),
+            range,
         });
-        previous_end = end;
     }
     passages
 }

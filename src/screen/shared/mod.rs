@@ -1,11 +1,14 @@
 //! Passages that stand in more than one text, found by sorting 8-word sequences.
 //! Words are compared by their skeletons, so that another edition's spelling still matches.
 
+mod formulas;
 mod index;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+pub(crate) use self::formulas::Formulas;
+use self::formulas::{FormulaRuns, MIN_FORMULA_TEXTS};
 use self::index::SequenceIndex;
 use super::Shared;
 use super::vocabulary::Vocabulary;
@@ -29,10 +32,20 @@ const MIN_ONE_WORD_IN: u64 = 3;
 const MIN_SCATTERED_WORDS: u64 = 100;
 const MIN_SCATTERED_ONE_WORD_IN: u64 = 20;
 
+/// What many texts have is no mere formula if it is this long, or this many tenths of a text.
+const MAX_FORMULA_WORDS: u64 = 1000;
+const MAX_FORMULA_TENTHS: u64 = 9;
+
 const SEQUENCE_WORDS: u64 = WORDS as u64;
 
-/// For each text, the others with which it shares a substantial passage.
-pub(super) fn find(vocabulary: &Vocabulary, progress: &dyn Progress) -> Result<Vec<Vec<Shared>>> {
+/// What one text has in common with others.
+pub(super) struct InCommon {
+    /// The others with which it shares a substantial passage.
+    pub links: Vec<Shared>,
+    pub formulas: Option<FormulaRuns>,
+}
+
+pub(super) fn find(vocabulary: &Vocabulary, progress: &dyn Progress) -> Result<Vec<InCommon>> {
     let index = SequenceIndex::of(vocabulary, progress)?;
     let matches: Vec<HashMap<u32, Match>> = (0..vocabulary.texts.len())
         .into_par_iter()
@@ -51,15 +64,16 @@ pub(super) fn find(vocabulary: &Vocabulary, progress: &dyn Progress) -> Result<V
                 continue;
             }
             let other = other as usize;
-            let is_common = found.common_words * 2 > found.words;
+            let words = found.all.words;
+            let is_common = found.common_words * 2 > words;
             let their_words = match matches[other].get(&(text as u32)) {
-                Some(theirs) => theirs.words,
+                Some(theirs) => theirs.all.words,
                 // A match of one sequence was not kept.
-                None => found.words.min(SEQUENCE_WORDS),
+                None => words.min(SEQUENCE_WORDS),
             };
             shared[text].push(Shared {
                 other,
-                words: found.words,
+                words,
                 is_common,
             });
             shared[other].push(Shared {
@@ -69,11 +83,16 @@ pub(super) fn find(vocabulary: &Vocabulary, progress: &dyn Progress) -> Result<V
             });
         }
     }
-    for links in &mut shared {
+    let in_common = |(text, mut links): (usize, Vec<Shared>)| {
         links.sort_by_key(|link| (link.other, !link.is_common));
         links.dedup_by_key(|link| link.other);
-    }
-    Ok(shared)
+        // The words of a work that stands in many editions are no formula.
+        let length = index.set_at[text].len() as u64;
+        let is_repeated = links.iter().any(|link| 2 * link.words >= length);
+        let formulas = FormulaRuns::of(text, &index).filter(|_| !is_repeated);
+        InCommon { links, formulas }
+    };
+    Ok(shared.into_par_iter().enumerate().map(in_common).collect())
 }
 
 /// What a text has in common with each other text. Most matches are of a single sequence, and
@@ -86,18 +105,19 @@ fn matches_of(text: usize, index: &SequenceIndex) -> HashMap<u32, Match> {
     for run in set_at.chunk_by(|a, b| a == b) {
         let end = (start + run.len() as u64 + SEQUENCE_WORDS - 1).min(length);
         let mut others = index.sets[run[0] as usize].as_slice();
-        let is_common = others.len() > MAX_TEXTS_LINKED;
+        let sharing = others.len();
+        let is_common = sharing > MAX_TEXTS_LINKED;
         if is_common && others[0] as usize != text {
             others = &others[..1];
         }
         for &other in others {
             if other as usize != text {
-                matches.entry(other).or_default().add(start, end, is_common);
+                matches.entry(other).or_default().add(start, end, sharing);
             }
         }
         start += run.len() as u64;
     }
-    matches.retain(|_, found| found.words > SEQUENCE_WORDS || found.is_substantial(length));
+    matches.retain(|_, found| found.all.words > SEQUENCE_WORDS || found.is_substantial(length));
     matches.shrink_to_fit();
     matches
 }
@@ -105,18 +125,46 @@ fn matches_of(text: usize, index: &SequenceIndex) -> HashMap<u32, Match> {
 /// The words of one text that another has too.
 #[derive(Default)]
 struct Match {
-    words: u64,
-    /// Those of them that are in common passages.
+    all: Passages,
+    /// Those that too few texts have to be formulaic.
+    rare: Passages,
+    /// How many are in common passages.
     common_words: u64,
+}
+
+impl Match {
+    /// Takes in the words from `start` to `end`, which so many texts are `sharing`.
+    fn add(&mut self, start: u64, end: u64, sharing: usize) {
+        let new = self.all.add(start, end);
+        if sharing < MIN_FORMULA_TEXTS {
+            self.rare.add(start, end);
+        } else if sharing > MAX_TEXTS_LINKED {
+            self.common_words += new;
+        }
+    }
+
+    /// Whether it links a text of this length to the other.
+    fn is_substantial(&self, length: u64) -> bool {
+        let words = self.all.words;
+        let is_beyond_formulas =
+            words >= MAX_FORMULA_WORDS || words * 10 >= length * MAX_FORMULA_TENTHS;
+        self.rare.are_substantial(length)
+            || (is_beyond_formulas && self.all.are_substantial(length))
+    }
+}
+
+#[derive(Default)]
+struct Passages {
+    words: u64,
     /// Where the last of them ends.
     end: u64,
     current_passage: u64,
     longest_passage: u64,
 }
 
-impl Match {
-    /// Takes in the words from `start` to `end`, which may overlap the last ones.
-    fn add(&mut self, start: u64, end: u64, is_common: bool) {
+impl Passages {
+    /// Takes in the words from `start` to `end`, and says how many of them are new.
+    fn add(&mut self, start: u64, end: u64) -> u64 {
         let new = end - start.max(self.end);
         // A passage goes on past a few words that differ.
         if start > self.end + SEQUENCE_WORDS {
@@ -125,14 +173,12 @@ impl Match {
         self.current_passage += new;
         self.longest_passage = self.longest_passage.max(self.current_passage);
         self.words += new;
-        if is_common {
-            self.common_words += new;
-        }
         self.end = end;
+        new
     }
 
-    /// Whether it matters to a text of this length.
-    fn is_substantial(&self, length: u64) -> bool {
+    /// Whether they matter to a text of this length.
+    fn are_substantial(&self, length: u64) -> bool {
         self.longest_passage >= MIN_PASSAGE_WORDS
             || self.words * MIN_ONE_WORD_IN >= length
             || (self.words >= MIN_SCATTERED_WORDS

@@ -3,14 +3,16 @@
 mod index;
 mod refusal;
 
+use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
 use self::index::Index;
 use crate::model::corpus::{Corpus, Part, Text};
-use crate::model::text::nfc;
-use crate::model::text::shingles::{shingles, word_hashes};
+use crate::model::text::shingles::{WORDS, shingles, word_hashes};
+use crate::model::text::words::{bytes_of_runs, word_ranges};
+use crate::model::text::{merged, nfc};
 use crate::{Progress, Result};
 
 /// The greatest share of a test set's 8-word sequences that may stand in a training set.
@@ -24,8 +26,6 @@ pub struct Overlap {
     part: Part,
     /// By training group, then by test group.
     pub shares: Vec<Vec<f64>>,
-    /// By test group and text: the most of its sequences that any one training set has.
-    pub(crate) by_text: Vec<Vec<u64>>,
 }
 
 /// A number of sequences for each test text of each group.
@@ -49,19 +49,10 @@ impl Overlap {
             .map(|group| held_out.found_in(group.part(Part::Train), progress))
             .collect::<Result<_>>()?;
 
-        let mut shares = Vec::new();
-        let lengths = held_out.lengths.iter();
-        let mut by_text: Counts = lengths.map(|texts| vec![0; texts.len()]).collect();
-        for found in &by_training_set {
-            shares.push(held_out.shares(found));
-            for (most, &count) in by_text.iter_mut().flatten().zip(found.iter().flatten()) {
-                *most = count.max(*most);
-            }
-        }
+        let shares = by_training_set.iter().map(|found| held_out.shares(found));
         Ok(Self {
             part,
-            shares,
-            by_text,
+            shares: shares.collect(),
         })
     }
 
@@ -90,6 +81,34 @@ impl Overlap {
 /// The hashes of a text's 8-word sequences.
 fn sequences(text: &Text) -> Vec<u64> {
     shingles(word_hashes(&nfc(&text.body)).into_iter()).collect()
+}
+
+/// The sequences of all training texts, sorted.
+pub(super) struct TrainingSequences(Vec<u64>);
+
+impl TrainingSequences {
+    pub fn of(corpus: &Corpus) -> Self {
+        let texts = corpus
+            .groups
+            .par_iter()
+            .flat_map(|group| group.part(Part::Train));
+        let mut hashes: Vec<u64> = texts.flat_map_iter(sequences).collect();
+        hashes.par_sort_unstable();
+        Self(hashes)
+    }
+
+    /// The bytes of the passages of `body` that a training text has.
+    pub fn passages_in(&self, body: &str) -> Vec<Range<usize>> {
+        // Word by word, so that each hash is known by its place in the text as it stands.
+        let hash = |word: Range<usize>| word_hashes(&nfc(&body[word])).pop().unwrap_or(0);
+        let mut runs = Vec::new();
+        for (at, hash) in shingles(word_ranges(body).map(hash)).enumerate() {
+            if self.0.binary_search(&hash).is_ok() {
+                runs.push(at..at + WORDS);
+            }
+        }
+        bytes_of_runs(body, merged(runs))
+    }
 }
 
 /// The sequences of one held-out part of every group.

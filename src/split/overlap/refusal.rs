@@ -34,19 +34,26 @@ impl Overlap {
     }
 
     /// Like [`Self::check`], but if overlap is `allowed`, gives a warning instead of failing.
-    pub(crate) fn permit(&self, corpus: &Corpus, allowed: bool) -> Result<Option<String>> {
+    /// `is_rewritten` says whether rules were applied to the corpus.
+    pub(crate) fn permit(
+        &self,
+        corpus: &Corpus,
+        is_rewritten: bool,
+        allowed: bool,
+    ) -> Result<Option<String>> {
         if allowed && !self.excessive().is_empty() {
             return Ok(Some(format!(
-                "test text also stands in training text, which makes these figures too low:{}",
+                "{}, which makes these figures too low:{}",
+                fault(is_rewritten),
                 self.describe(corpus)
             )));
         }
-        self.check(corpus)?;
+        self.check(corpus, is_rewritten)?;
         Ok(None)
     }
 
     /// Fails, naming the worst pairs of files, if any pair of groups is past the limit.
-    pub fn check(&self, corpus: &Corpus) -> Result<()> {
+    fn check(&self, corpus: &Corpus, is_rewritten: bool) -> Result<()> {
         let excessive = self.excessive();
         if excessive.is_empty() {
             return Ok(());
@@ -59,18 +66,31 @@ impl Overlap {
                 describe_worst_texts(train, corpus.groups[test].part(self.part))
             })
             .collect();
+        let cure = if is_rewritten {
+            "give both the same `work`, and `dair split` keeps them on one side"
+        } else {
+            "let dair keep them apart: `dair add` the texts, then `dair split`"
+        };
         refuse!(
             Overlap,
-            "test text also stands in training text, so the figures would be too low \
+            "{}, so the figures would be too low \
              (the limit is {}% of a test set's 8-word sequences):{}\n\
              The worst pairs of files:{files}\n\
-             Take one file of each pair out, or let dair keep them apart: \
-             `dair add` the texts, then `dair split`.\n\
+             Take one file of each pair out, or {cure}.\n\
              To reproduce published work as it stands, use --allow-overlap \
              (in a study: allow_overlap = true).",
+            fault(is_rewritten),
             100.0 * MAX_OVERLAP,
             self.describe(corpus)
         )
+    }
+}
+
+fn fault(is_rewritten: bool) -> &'static str {
+    if is_rewritten {
+        "after the rules, test text also stands in training text"
+    } else {
+        "test text also stands in training text"
     }
 }
 

@@ -131,7 +131,8 @@ impl Blend {
     #[inline]
     fn energy(&self, cost: Cost) -> f64 {
         let of_authors = cost.authors_on_both_sides as f64 + self.falloff * cost.dominance as f64;
-        let lesser_aims = cost.imbalance as f64 + self.authors * self.falloff * of_authors;
+        let of_texts = self.authors * of_authors + self.falloff * cost.length_bias as f64;
+        let lesser_aims = (cost.mismatch + cost.imbalance) as f64 + self.falloff * of_texts;
         let unbounded = (DEFICIT_WEIGHT * cost.deficit as f64 + self.falloff * lesser_aims) / SCALE;
         // However large a text is, a part that it overfills is better than an empty one.
         let excess = cost.excess as f64 / SCALE;

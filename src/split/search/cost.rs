@@ -1,5 +1,6 @@
 //! How far a choice of texts is from the aims of a split.
 
+use crate::model::corpus::ByPart;
 use crate::split::{Genre, TOLERANCE, WordsByGenre};
 
 /// Costs are whole multiples of one part in this many, so that equal choices compare equal.
@@ -24,11 +25,68 @@ pub(in crate::split) struct Cost {
     pub deficit: i64,
     /// Words above their budgets.
     pub excess: i64,
+    /// Their distance from the group in the fields that are to be balanced.
+    pub mismatch: i64,
     /// Their distance from half fiction.
     pub imbalance: i64,
     pub authors_on_both_sides: i64,
+    /// How much longer or shorter the test texts are than the group's.
+    pub length_bias: i64,
     /// How far single authors and texts dominate them.
     pub dominance: i64,
+}
+
+/// By what share a choice misses each aim but the first, past the aim's tolerance.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Misses {
+    pub excess: ByPart<f64>,
+    pub mismatch: f64,
+    pub imbalance: f64,
+    pub authors_on_both_sides: f64,
+    pub length_bias: f64,
+    pub dominance: f64,
+}
+
+impl Misses {
+    /// What other choices may miss by, if these are the misses of the best. An aim that can be
+    /// met stays as it is. The margins were set by judgement: they are widest where a miss biases
+    /// no figure, as in the size of a test set.
+    pub fn with_margins(self) -> Self {
+        let eased = |miss: f64, margin: f64| if miss > 0.0 { miss + margin } else { 0.0 };
+        let held_out = |excess: f64| eased(excess, 0.25 * (1.0 + excess));
+        Self {
+            excess: ByPart {
+                train: eased(self.excess.train, 0.02),
+                valid: held_out(self.excess.valid),
+                test: held_out(self.excess.test),
+            },
+            mismatch: eased(self.mismatch, 0.05),
+            imbalance: eased(self.imbalance, 0.05),
+            authors_on_both_sides: eased(self.authors_on_both_sides, 0.05),
+            length_bias: eased(self.length_bias, 0.1),
+            dominance: eased(self.dominance, self.dominance + 0.02),
+        }
+    }
+
+    /// The cost of missing by more than is `allowed`, and of lacking this share of the budget.
+    #[inline]
+    pub fn cost(&self, deficit: f64, allowed: &Self) -> Cost {
+        let beyond = |miss: f64, allowed: f64| (miss - allowed).max(0.0);
+        let excess = self.excess.iter().zip(allowed.excess.iter());
+        Cost {
+            // A single word that is lacking counts, however large the budget.
+            deficit: scaled(deficit) + i64::from(deficit > 0.0),
+            excess: stepped(excess.map(|(&miss, &allowed)| beyond(miss, allowed)).sum()),
+            mismatch: stepped(beyond(self.mismatch, allowed.mismatch)),
+            imbalance: stepped(beyond(self.imbalance, allowed.imbalance)),
+            authors_on_both_sides: stepped(beyond(
+                self.authors_on_both_sides,
+                allowed.authors_on_both_sides,
+            )),
+            length_bias: stepped(beyond(self.length_bias, allowed.length_bias)),
+            dominance: scaled(beyond(self.dominance, allowed.dominance)),
+        }
+    }
 }
 
 /// Says whether a search may stop.
@@ -44,17 +102,18 @@ impl Cost {
     }
 
     pub fn is_balanced(self) -> bool {
-        self.fits_budget() && self.imbalance == 0
+        self.fits_budget() && self.mismatch == 0 && self.imbalance == 0
     }
 
     pub fn is_perfect(self) -> bool {
         self == Self::default()
     }
 
-    /// The cost without the aims that concern authors.
+    /// The cost without the aims that concern authors and lengths.
     pub fn of_size_and_balance(self) -> Self {
         Self {
             authors_on_both_sides: 0,
+            length_bias: 0,
             dominance: 0,
             ..self
         }
@@ -69,7 +128,7 @@ pub(super) fn scaled(share: f64) -> i64 {
 
 /// A share as a cost, rounded up to a whole [`STEP`].
 #[inline]
-pub(super) fn stepped(share: f64) -> i64 {
+fn stepped(share: f64) -> i64 {
     (scaled(share) + STEP - 1) / STEP * STEP
 }
 

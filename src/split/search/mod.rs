@@ -10,6 +10,7 @@
 
 mod anneal;
 mod cost;
+mod resemblance;
 mod start;
 mod state;
 
@@ -18,7 +19,9 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
+use self::cost::Misses;
 pub(super) use self::cost::{Cost, Goal};
+use self::resemblance::Profile;
 use super::candidate::{Candidate, Genre};
 use crate::model::corpus::{ByPart, Part};
 use crate::{Progress, Result};
@@ -51,6 +54,9 @@ pub(super) struct Problem {
     constraints: Vec<Constraint>,
     /// Each author's words in earlier groups.
     words_elsewhere: Vec<ByPart<u64>>,
+    profile: Profile,
+    /// What may be missed at no cost.
+    allowed: Misses,
 }
 
 struct Text {
@@ -70,6 +76,7 @@ struct Constraint {
 
 pub(super) struct Solution {
     pub cost: Cost,
+    misses: Misses,
     /// The part of each text that is chosen.
     pub parts: Vec<Option<Part>>,
 }
@@ -80,7 +87,10 @@ impl Problem {
         budget: ByPart<u64>,
         earlier: &EarlierGroups,
     ) -> Self {
+        let candidates: Vec<&Candidate> = candidates.into_iter().collect();
         let mut problem = Self {
+            profile: Profile::of(&candidates, budget.test),
+            allowed: Misses::default(),
             texts: Vec::new(),
             budget,
             constraints: Vec::new(),
@@ -109,7 +119,7 @@ impl Problem {
                 genre: candidate.genre,
                 author,
                 constraints,
-                only_train: candidate.only_train,
+                only_train: false,
             });
         }
         problem
@@ -153,6 +163,20 @@ impl Problem {
             }
         }
         Ok(best)
+    }
+
+    /// A choice that the seed picks among those that are about as good as the `best`. The best
+    /// itself is often the only one of its cost, and would give every seed the same test texts.
+    pub fn vary(
+        mut self,
+        best: Solution,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Option<Part>>> {
+        self.allowed = best.misses.with_margins();
+        let other = self.solve(seed, Cost::is_perfect, progress)?;
+        let is_as_good = other.cost.is_balanced() && other.cost.authors_on_both_sides == 0;
+        Ok(if is_as_good { other.parts } else { best.parts })
     }
 
     /// Whether a text could be in this part if others of this group made way.

@@ -2,9 +2,11 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::cost::{self, Cost, MAX_AUTHOR_SHARE, MAX_TEXT_SHARE, SCALE};
+use super::cost::{self, Cost, MAX_AUTHOR_SHARE, MAX_TEXT_SHARE, Misses, SCALE};
+use super::resemblance::Holding;
 use super::{Problem, Solution};
-use crate::model::corpus::{ByPart, MIN_TEXTS, Part};
+use crate::model::corpus::{ByPart, Part};
+use crate::model::metadata::author::MIN_AUTHORS;
 use crate::split::WordsByGenre;
 
 /// Where the balance is missed anyway, six more points of it are worth giving for a test set with
@@ -68,7 +70,7 @@ pub(super) struct State<'a> {
     words: Totals<WordsByGenre>,
     words_by_author: Vec<Totals<u64>>,
     texts_by_constraint: Vec<Totals<u32>>,
-    test_texts: usize,
+    holdings: ByPart<Holding>,
     authors_on_both_sides: i64,
     dominance: i64,
 }
@@ -83,7 +85,7 @@ impl<'a> State<'a> {
             words: Totals::default(),
             words_by_author: vec![Totals::default(); problem.words_elsewhere.len()],
             texts_by_constraint: vec![Totals::default(); problem.constraints.len()],
-            test_texts: 0,
+            holdings: problem.budget.map(|_| problem.profile.empty_part()),
             authors_on_both_sides: 0,
             dominance: 0,
         };
@@ -119,6 +121,7 @@ impl<'a> State<'a> {
     pub fn solution(&self) -> Solution {
         Solution {
             cost: self.cost(),
+            misses: self.misses(),
             parts: self.parts.clone(),
         }
     }
@@ -143,8 +146,12 @@ impl<'a> State<'a> {
         let from = std::mem::replace(&mut self.parts[at], to);
         let before = self.author_cost(text.author);
 
-        self.test_texts += usize::from(to == Some(Part::Test));
-        self.test_texts -= usize::from(from == Some(Part::Test));
+        if let Some(part) = from {
+            self.problem.profile.count(at, -1, &mut self.holdings[part]);
+        }
+        if let Some(part) = to {
+            self.problem.profile.count(at, 1, &mut self.holdings[part]);
+        }
         self.words[from][text.genre] -= text.words;
         self.words[to][text.genre] += text.words;
         self.words_by_author[text.author][from] -= text.words;
@@ -227,28 +234,33 @@ impl<'a> State<'a> {
 
     pub fn cost(&self) -> Cost {
         let mut deficit = 0.0;
-        let mut excess = 0.0;
-        let mut imbalance = 0.0;
         for part in Part::ALL {
-            let budget = self.problem.budget[part];
-            if budget == 0 {
+            let lacking = self.problem.budget[part].saturating_sub(self.words_in(part).total());
+            deficit += self.share(lacking, Some(part));
+        }
+        self.misses().cost(deficit, &self.problem.allowed)
+    }
+
+    #[inline]
+    fn misses(&self) -> Misses {
+        let mut misses = Misses {
+            authors_on_both_sides: self.authors_on_both_sides as f64 / SCALE,
+            length_bias: self.holdings.test.length_bias(),
+            dominance: self.dominance as f64 / SCALE,
+            ..Misses::default()
+        };
+        for part in Part::ALL {
+            if self.problem.budget[part] == 0 {
                 continue;
             }
             let words = self.words_in(part);
-            deficit += self.share(budget.saturating_sub(words.total()), Some(part));
-            excess += cost::excess(self.share(words.total(), Some(part)));
-            imbalance += cost::imbalance(words);
+            misses.excess[part] = cost::excess(self.share(words.total(), Some(part)));
+            misses.mismatch += self.problem.profile.mismatch(&self.holdings[part]);
+            misses.imbalance += cost::imbalance(words);
         }
-        if imbalance > 0.0 && self.test_texts < MIN_TEXTS {
-            imbalance += FEW_TEST_TEXTS_PENALTY;
+        if misses.imbalance > 0.0 && self.holdings.test.texts() < MIN_AUTHORS {
+            misses.imbalance += FEW_TEST_TEXTS_PENALTY;
         }
-        Cost {
-            // A single word that is lacking counts, however large the budget.
-            deficit: cost::scaled(deficit) + i64::from(deficit > 0.0),
-            excess: cost::stepped(excess),
-            imbalance: cost::stepped(imbalance),
-            authors_on_both_sides: cost::stepped(self.authors_on_both_sides as f64 / SCALE),
-            dominance: self.dominance,
-        }
+        misses
     }
 }

@@ -38,6 +38,10 @@ impl Lock {
         if differences.is_empty() && !now.results.is_empty() && now.results != self.results {
             differences.push("the same texts and settings give other distances".to_owned());
         }
+        let both_compared = !self.comparison.is_empty() && !now.comparison.is_empty();
+        if differences.is_empty() && both_compared && now.comparison != self.comparison {
+            differences.push("the same texts and settings give another comparison".to_owned());
+        }
         if differences.is_empty() {
             return Ok(());
         }

@@ -9,11 +9,10 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use super::Study;
+use super::{Outcome, Study};
 use crate::catalogue::{Carried, Entry, Travelling};
 use crate::disk::record::LOCK;
 use crate::disk::{self, MAX_FILE_BYTES};
-use crate::distance::Distances;
 use crate::extract::ReadOptions;
 use crate::model::metadata::{Basis, Metadata};
 use crate::model::text::sha256;
@@ -37,7 +36,10 @@ pub(crate) struct Lock {
     rules: Option<String>,
     /// A hash of the perplexities; empty until they are known.
     results: String,
-    /// The split's settings and the periods.
+    /// Likewise of the comparison's figures.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    comparison: String,
+    /// The settings of the split and the comparison, and the periods.
     design: Recorded,
     text: Vec<LockedText>,
 }
@@ -103,17 +105,35 @@ impl Lock {
                 .as_ref()
                 .map(|rules| rules.fingerprint()),
             results: String::new(),
+            comparison: String::new(),
             design: Recorded::Values(design(study)),
             text: texts,
         }
     }
 
-    pub fn record_results(&mut self, distances: &Distances) {
-        let figures = distances
-            .perplexities()
-            .into_iter()
-            .map(|figure| format!("{figure:.6} "));
-        self.results = sha256(figures.collect::<String>());
+    pub fn record_results(&mut self, outcome: &Outcome) {
+        let hash = |figures: Vec<f64>| {
+            sha256(
+                figures
+                    .iter()
+                    .map(|figure| format!("{figure:.6} "))
+                    .collect::<String>(),
+            )
+        };
+        self.results = hash(
+            outcome
+                .distances
+                .iter()
+                .flat_map(|found| found.perplexities())
+                .collect(),
+        );
+        self.comparison = hash(
+            outcome
+                .comparison
+                .iter()
+                .flat_map(|found| found.figures())
+                .collect(),
+        );
     }
 
     pub fn to_toml(&self) -> String {
@@ -188,6 +208,12 @@ fn design(study: &Study) -> Fields {
         if key != "seed" && *value != default[key] {
             values.insert(key.clone(), value.to_string());
         }
+    }
+    if study.sampling != Default::default() {
+        values.insert(
+            "compare".to_owned(),
+            serde_json::json!(study.sampling).to_string(),
+        );
     }
     let periods = study
         .scheme

@@ -90,7 +90,7 @@ fn a_study_on_the_ready_made_split_gives_them_too() -> Result<()> {
         );
         std::fs::write(&file, study).unwrap();
         let study = Study::load(file.to_str().unwrap())?;
-        let distances = study.run(&folder, &())?.distances().clone();
+        let distances = study.run(&folder, &())?.distances()?.clone();
         assert_matches(&distances, method, 1e-6);
 
         let groups = distances.groups();

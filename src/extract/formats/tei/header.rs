@@ -95,7 +95,7 @@ fn offer_author(header: Node, metadata: &mut Metadata) -> Option<Years> {
         if !phrases!(r"\b@{tei.holders}").is_match(&written) {
             metadata.offer("author", &written, Source, format!("{place}/author"));
         }
-        if metadata.get("author").is_some() {
+        if (metadata.get("author")).is_some_and(|name| name != author::ANONYMOUS) {
             break;
         }
     }

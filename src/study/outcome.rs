@@ -1,0 +1,187 @@
+//! What a study finds: the comparison of its groups and the PLD of its split, or one of them.
+
+use std::sync::Mutex;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Stages;
+use crate::catalogue::{Cached, Split};
+use crate::compare::{Comparison, Request};
+use crate::distance::Distances;
+use crate::error::refuse;
+use crate::model::text::sha256;
+use crate::screen::Audit;
+use crate::split::{Pool, Survey};
+use crate::{Error, Progress, Result};
+
+/// A result, or why the texts do not allow it.
+type Attempt<T> = std::result::Result<T, String>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Outcome {
+    pub survey: Survey,
+    pub comparison: Attempt<Comparison>,
+    /// Under the study's own seed.
+    pub split: Attempt<Split>,
+    pub distances: Attempt<Distances>,
+    /// What came up while measuring.
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Compared {
+    survey: Survey,
+    comparison: Attempt<Comparison>,
+}
+
+impl Stages<'_> {
+    /// Fails only if the texts allow neither a comparison nor distances.
+    pub fn outcome(&mut self) -> Result<Outcome> {
+        let mut notes = Vec::new();
+        let split = self.split();
+        let split = self.attempt(split)?;
+        let distances = match &split {
+            Ok(split) => self.attempt(self.distances(split, &mut notes))?,
+            Err(reason) => Err(reason.clone()),
+        };
+        let Compared { survey, comparison } = self.compared(&mut notes)?;
+        match (&distances, &comparison) {
+            (Err(first), Err(second)) if first == second => refuse!(TooLittleText, "{first}"),
+            (Err(first), Err(second)) => refuse!(
+                TooLittleText,
+                "{first}\nNor can the groups be compared: {second}"
+            ),
+            (Err(reason), Ok(_)) => self.progress.warn(&format!(
+                "the report has the comparison, but no PLD: {reason}"
+            )),
+            (Ok(_), Err(reason)) => self.progress.warn(&format!(
+                "the report has the PLD, but no comparison: {reason}"
+            )),
+            (Ok(_), Ok(_)) => {}
+        }
+        Ok(Outcome {
+            survey,
+            comparison,
+            split,
+            distances,
+            notes,
+        })
+    }
+
+    /// Tells what the texts do not allow from what went wrong. Overlap in a split that the user
+    /// made is theirs to mend or allow.
+    fn attempt<T>(&self, result: Result<T>) -> Result<Attempt<T>> {
+        match result {
+            Err(Error::TooLittleText(reason)) => Ok(Err(reason)),
+            Err(Error::Overlap(reason)) if !self.study.design.ready_made => Ok(Err(reason)),
+            result => result.map(Ok),
+        }
+    }
+
+    fn distances(&self, split: &Split, notes: &mut Vec<String>) -> Result<Distances> {
+        let measure = &self.study.measure;
+        let repeats = self.study.repeats;
+        let key = sha256(format!(
+            "{} {} {repeats}",
+            split.cache_key,
+            measure.cache_key()
+        ));
+        self.cached(Cached::Results, &key, notes, |progress| {
+            let corpus = self.catalogue.corpus(split)?;
+            let mut distances = measure.distances(&corpus, progress)?;
+            measure.repeat(&mut distances, repeats, &self.catalogue, split, progress)?;
+            measure.explain_notable_pairs(&mut distances, &corpus, progress)?;
+            Ok(distances)
+        })
+    }
+
+    fn compared(&self, notes: &mut Vec<String>) -> Result<Compared> {
+        let study = self.study;
+        let settings = format!("{:?} {}", study.sampling, study.measure.cache_key());
+        let key = study
+            .design
+            .cache_key(&settings, &self.entries, &study.scheme);
+        self.cached(Cached::Comparison, &key, notes, |progress| {
+            let audit = Audit::of(&self.catalogue, self.entries.clone(), progress)?;
+            let request = Request {
+                design: &study.design,
+                sampling: &study.sampling,
+                scheme: &study.scheme,
+                measure: &study.measure,
+                progress,
+            };
+            let table = request.table(&audit, |text| self.catalogue.body(&audit.entries[text]));
+            let comparison = self.attempt(table.and_then(|table| table.compare(progress)))?;
+            let pool = self.attempt(Pool::of(&study.design, &audit, &study.scheme))?;
+            let survey = pool.map_or_else(
+                |_| Survey::default(),
+                |pool| Survey::of(&pool, &audit, &study.scheme),
+            );
+            Ok(Compared { survey, comparison })
+        })
+    }
+
+    /// Does some work, unless it is stored. Either way its notes are given, and added to `notes`.
+    fn cached<T: Serialize + DeserializeOwned>(
+        &self,
+        kind: Cached,
+        key: &str,
+        notes: &mut Vec<String>,
+        work: impl FnOnce(&dyn Progress) -> Result<T>,
+    ) -> Result<T> {
+        let (value, own_notes): (T, Vec<String>) = match self.catalogue.cached(kind, key)? {
+            Some(stored) => stored,
+            None => {
+                let recorder = Recorder {
+                    progress: self.progress,
+                    notes: Mutex::default(),
+                };
+                let value = work(&recorder)?;
+                let noted = (
+                    value,
+                    recorder
+                        .notes
+                        .into_inner()
+                        .expect("taking a note does not panic"),
+                );
+                self.catalogue.cache(kind, key, &noted)?;
+                noted
+            }
+        };
+        for note in own_notes {
+            if !notes.contains(&note) {
+                self.progress.note(&note);
+                notes.push(note);
+            }
+        }
+        Ok(value)
+    }
+}
+
+/// Keeps notes, so that stored results can repeat them.
+struct Recorder<'a> {
+    progress: &'a dyn Progress,
+    notes: Mutex<Vec<String>>,
+}
+
+impl Progress for Recorder<'_> {
+    fn begin(&self, stage: &str, steps: u64) {
+        self.progress.begin(stage, steps);
+    }
+
+    fn advance(&self, steps: u64) {
+        self.progress.advance(steps);
+    }
+
+    fn note(&self, message: &str) {
+        self.notes
+            .lock()
+            .expect("taking a note does not panic")
+            .push(message.to_owned());
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.progress.is_cancelled()
+    }
+}
