@@ -96,13 +96,17 @@ impl Catalogue {
     }
 
     /// Opens a catalogue to read it and to keep findings in it. One of an earlier format is only
-/// read, and so stays as it is.
-pub fn for_screening(path: impl AsRef<Path>) -> Result<Self> {
-let (_, format) = connect(existing(path.as_ref())?)?;
-if format < FORMAT { Self::read_only(path) } else { Self::open(path) }
-}
+    /// read, and so stays as it is.
+    pub fn for_screening(path: impl AsRef<Path>) -> Result<Self> {
+        let (_, format) = connect(existing(path.as_ref())?)?;
+        if format < FORMAT {
+            Self::read_only(path)
+        } else {
+            Self::open(path)
+        }
+    }
 
-/// Opens a catalogue, making it and its folder if there is none.
+    /// Opens a catalogue, making it and its folder if there is none.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if !path.exists() {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::sampling::{MAX_UNITS, thinned};
 use super::units::{self, Stratum, Unit};
 use super::{Sampling, passages, random_for};
-use crate::catalogue::Catalogue;
+use crate::catalogue::{Catalogue, Entry};
 use crate::distance::Measure;
 use crate::error::refuse;
 use crate::model::corpus::{Corpus, Group, Text};
@@ -122,7 +122,7 @@ impl AuthorTable {
             measure,
             progress,
         };
-        request.table(&audit, |text| Ok(std::mem::take(&mut texts[text].body)))
+        request.table(&audit, |text| Ok(texts[text].body.clone()))
     }
 
     /// The samples in their groups, as the part `train`. Each is named after its unit.
@@ -200,11 +200,11 @@ pub(crate) struct Request<'a> {
 }
 
 impl Request<'_> {
-    /// `body` is asked once for each usable text, by its place in the audit.
+    /// `body` gives a text by its place in the audit. Only one unit's texts are held at a time.
     pub fn table(
         &self,
         audit: &Audit,
-        mut body: impl FnMut(usize) -> Result<String>,
+        body: impl Fn(usize) -> Result<String>,
     ) -> Result<AuthorTable> {
         let Self {
             design,
@@ -220,29 +220,24 @@ impl Request<'_> {
         let unit = sampling.unit_field(design, &audit.entries)?;
         let within = sampling.stratum_fields(design, &audit.entries)?;
 
-        progress.begin("Sampling", pool.candidates.len() as u64);
-        let mut bodies = Vec::new();
-        for candidate in &pool.candidates {
+        let usable_text = |candidate: &Candidate| {
             progress.go_on()?;
-            bodies.push(body(candidate.text)?);
-            progress.advance(1);
-        }
-        let usable = |(body, candidate): (String, &Candidate)| {
             let omitted = policy::omitted(
                 &audit.entries[candidate.text],
                 &audit.findings[candidate.text],
             );
-            composed(without(body, &omitted))
+            Ok(composed(without(body(candidate.text)?, &omitted)))
         };
-        let bodies: Vec<String> = bodies
-            .into_par_iter()
-            .zip(&pool.candidates)
-            .map(usable)
-            .collect();
-        let symbols = bodies
-            .par_iter()
-            .map(|body| opening(body, sampling.largest_size()).1);
-        let symbols: Vec<usize> = symbols.collect();
+        let enough = sampling.largest_size();
+        let mut symbols = Vec::new();
+        for candidate in &pool.candidates {
+            // A word is two symbols at least, so a long text need not be read.
+            symbols.push(if candidate.words >= enough as u64 {
+                enough
+            } else {
+                opening(&usable_text(candidate)?, enough).1
+            });
+        }
 
         let units = units::join(&pool, audit, &symbols, &unit, &within, scheme);
         let sample = sampling.size(&units, pool.labels.len());
@@ -252,11 +247,18 @@ impl Request<'_> {
         let seed = design.search_seed();
         let units = thinned(units, pool.labels.len(), seed);
 
-        let samples = units
-            .par_iter()
-            .map(|unit| self.sample_of(unit, sample, &bodies, &pool, audit));
-        let samples: Vec<Text> = samples.collect::<Result<_>>()?;
-        drop(bodies);
+        progress.begin("Sampling", units.len() as u64);
+        let mut samples = Vec::new();
+        for unit in &units {
+            let texts = unit
+                .texts
+                .iter()
+                .map(|&text| usable_text(&pool.candidates[text]));
+            let texts: Vec<String> = texts.collect::<Result<_>>()?;
+            let first = &audit.entries[pool.candidates[unit.texts[0]].text];
+            samples.push(sample_of(unit, &texts, first, sample, seed)?);
+            progress.advance(1);
+        }
         Ok(AuthorTable {
             scores: score_samples(&samples, &measure.settings, progress)?,
             samples,
@@ -275,24 +277,24 @@ impl Request<'_> {
             },
         })
     }
+}
 
-    fn sample_of(
-        &self,
-        unit: &Unit,
-        symbols: usize,
-        bodies: &[String],
-        pool: &Pool,
-        audit: &Audit,
-    ) -> Result<Text> {
-        let pieces: Vec<&str> = unit.texts.iter().map(|&text| &*bodies[text]).collect();
-        let first = &audit.entries[pool.candidates[unit.texts[0]].text];
-        let phase = random_for(self.design.search_seed(), &first.hash).random();
-        let mut sample = Text::new(full_name(unit), passages::sample(&pieces, symbols, phase));
-        if let Some(language) = first.metadata.get("language") {
-            sample.metadata.insert("language", language)?;
-        }
-        Ok(sample)
+/// So many `symbols` of a unit's `texts`. The `first` of them gives it its language.
+fn sample_of(
+    unit: &Unit,
+    texts: &[String],
+    first: &Entry,
+    symbols: usize,
+    seed: u64,
+) -> Result<Text> {
+    let pieces: Vec<&str> = texts.iter().map(String::as_str).collect();
+    // Not by the text's hash, which its wrapping would change.
+    let phase = random_for(seed, &first.words.to_string()).random();
+    let mut sample = Text::new(full_name(unit), passages::sample(&pieces, symbols, phase));
+    if let Some(language) = first.metadata.get("language") {
+        sample.metadata.insert("language", language)?;
     }
+    Ok(sample)
 }
 
 fn composed(body: String) -> String {

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use crate::catalogue::Entry;
 use crate::model::metadata::Scheme;
 use crate::model::metadata::author::{self, Authorship};
-use crate::model::text::fold;
+use crate::model::text::{fold, sha256};
 use crate::screen::{Audit, connected_components};
 use crate::split::{Pool, title_of_work};
 
@@ -117,8 +117,7 @@ pub(super) fn join(
         let is_unknown = texts.iter().all(|&text| identities[text].is_unknown);
         let (group, texts) = largest_share(texts, pool, |text| pool.candidates[text].group);
         let (stratum, mut texts) = largest_share(texts, pool, stratum);
-        // By content, so that renaming a file changes no figure.
-        texts.sort_by_key(|&text| &entry(text).hash);
+        texts.sort_by_cached_key(|&text| shuffled(entry(text)));
         let named_by = texts
             .iter()
             .max_by_key(|&&text| (!identities[text].is_unknown, pool.candidates[text].words));
@@ -135,9 +134,14 @@ pub(super) fn join(
             unknown_symbols: if is_unknown { symbols } else { 0 },
         });
     }
-    // Which units are pooled then has nothing to do with their names or dates.
-    units.sort_by_key(|unit| (unit.group, &entry(unit.texts[0]).hash));
+    units.sort_by_cached_key(|unit| (unit.group, shuffled(entry(unit.texts[0]))));
     units
+}
+
+/// A text's place in an order that has nothing to do with its name or date, so that neither decides
+/// which units are pooled. Wrapping a text anew keeps its place, unless another has as many words.
+fn shuffled(entry: &Entry) -> (String, &str) {
+    (sha256(entry.words.to_string()), &entry.hash)
 }
 
 /// For each candidate, the first that is in one unit with it.

@@ -48,7 +48,7 @@ fn with_common_rules(mut measure: Measure) -> Measure {
 
 #[test]
 fn pld_is_the_mean_of_both_directions() -> crate::Result<()> {
-    let corpus = corpus(&[("abab", &["ab"]), ("acac ab", &["ac", "ca", "a"])]);
+    let corpus = corpus(&[("abab", &["ab"]), ("acac ab", &["ac", "acac", "acac ac"])]);
     let distances = Measure::default().distances(&corpus, &())?;
     let pld = distances.pld("g0", "g1")?;
     let forward = distances.perplexity("g0", "g1")?.value;
@@ -248,7 +248,13 @@ fn intervals_cover_the_truth_about_95_times_in_100() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let [[aa, ab], [ba, bb]] = SURPRISALS.map(|row| row.map(f64::exp));
     let covers = |estimate: Estimate, truth| {
-        u32::from((estimate.low.unwrap()..estimate.high.unwrap()).contains(&truth))
+        // One that is withheld for its width claims nothing.
+        u32::from(
+            estimate
+                .low
+                .zip(estimate.high)
+                .is_none_or(|(low, high)| (low..high).contains(&truth)),
+        )
     };
     for (texts, unevenness) in [
         (5, 0.3),
@@ -271,4 +277,90 @@ fn intervals_cover_the_truth_about_95_times_in_100() {
             assert!((90.0..=98.0).contains(&percent), "{texts} texts: {percent}");
         }
     }
+}
+
+/// Two groups whose training and test texts are by these authors; an empty name is none.
+fn by_authors(train: [&str; 2], test: [[&str; 3]; 2]) -> Distances {
+    let mut random = ChaCha8Rng::seed_from_u64(3);
+    let mut text = |author: &str| {
+        let letters = (0..3000).map(|_| ['a', 'b', 'c', 'd', 'e', ' '][random.random_range(0..6)]);
+        let mut text = Text::new("text", String::from_iter(letters));
+        text.metadata.insert("author", author).unwrap();
+        text
+    };
+    let mut corpus = Corpus::default();
+    for (group, (train, test)) in ["g0", "g1"].into_iter().zip(train.into_iter().zip(test)) {
+        corpus.add(group, Part::Train, text(train));
+        for author in test {
+            corpus.add(group, Part::Test, text(author));
+        }
+    }
+    Measure::default().distances(&corpus, &()).unwrap()
+}
+
+#[test]
+fn the_excess_has_an_interval_only_for_authors_that_are_known_and_new() {
+    let has_intervals = |distances: &Distances| {
+        [distances.pld("g0", "g1"), distances.excess("g0", "g1")]
+            .map(|found| found.unwrap().low.is_some())
+    };
+    let new = [["Ana", "Rui", "Eva"], ["Leo", "anonymous", "anonymous"]];
+    let apart = by_authors(["Gil", "Ivo"], new);
+    assert_eq!(has_intervals(&apart), [true, true]);
+    let Estimate { value, low, high } = apart.pld("g0", "g1").unwrap();
+    assert!((low.unwrap() * high.unwrap() - value * value).abs() < 1e-9);
+
+    assert_eq!(
+        has_intervals(&by_authors(["Gil", "Ana"], new)),
+        [true, false]
+    );
+    assert_eq!(
+        has_intervals(&by_authors(["", ""], [[""; 3]; 2])),
+        [true, false]
+    );
+    let one_author = by_authors(["Gil", "Ivo"], [["Gil"; 3], new[1]]);
+    assert_eq!(has_intervals(&one_author), [false, false]);
+    assert!(
+        one_author.notes()[0].ends_with("100% of g0 by Gil, who is also in its training texts")
+    );
+}
+
+#[test]
+fn overlap_is_that_of_the_spelling_that_is_measured() -> crate::Result<()> {
+    let editions = corpus(&[(
+        "a pharmacia do philosopho tem um phosphoro e uma photographia",
+        &["a farmacia do filosofo tem um fosforo e uma fotografia"],
+    )]);
+    assert_eq!(
+        Measure::default()
+            .distances(&editions, &())?
+            .overlap("g0", "g0")?,
+        0.0
+    );
+    let refusal = with_common_rules(Measure::default()).distances(&editions, &());
+    assert!(
+        matches!(refusal, Err(Error::Overlap(message)) if message.starts_with("after the rules"))
+    );
+    Ok(())
+}
+
+#[test]
+fn one_books_names_do_not_explain_a_distance() -> crate::Result<()> {
+    let named = format!("{} ele vinha", "Xyzzy ".repeat(30));
+    let corpus = corpus(&[
+        ("elle vinha e elle tinha", &["elle tinha", "vinha elle"]),
+        (
+            "Xyzzy ele vinha e ele tinha",
+            &[&named, "ele tinha", "tinha ele", "e ele"],
+        ),
+    ]);
+    let explained = Measure::default().explain(corpus, "g0", "g1", 9, &())?;
+    let words = explained.contributions("g0", "g1", "word")?;
+    let words: Vec<_> = words
+        .column("word")?
+        .iter()
+        .filter_map(|cell| cell.text())
+        .collect();
+    assert!(words[0] == "ele" && !words.contains(&"xyzzy"), "{words:?}");
+    Ok(())
 }

@@ -210,19 +210,22 @@ pub(crate) fn opening(text: &str, wanted: usize) -> (&str, usize) {
         if symbols >= wanted {
             return (&text[..at], symbols);
         }
-        let letters = match role(c) {
-            Some(BOUNDARY) => 0,
-            Some(DELETED) => continue,
-            _ => plain_letters(c).map_or(1, str::len),
+        let letters = if c.is_ascii() {
+            usize::from(c.is_ascii_alphabetic() | (c == '&'))
+        } else {
+            match role(c) {
+                Some(BOUNDARY) => 0,
+                Some(DELETED) => continue,
+                _ => plain_letters(c).map_or(1, str::len),
+            }
         };
         // A word's first letter brings the boundary that will end the word.
-        symbols += letters + usize::from(letters > 0 && !is_in_word);
+        symbols += letters + usize::from((letters > 0) & !is_in_word);
         is_in_word = letters > 0;
     }
     (text, symbols)
 }
 
-#[inline]
 fn role(c: char) -> Option<u32> {
     match c {
         _ if plain_letters(c).is_some() => Some(LIGATURE),

@@ -10,6 +10,7 @@
 
 use std::cmp::Reverse;
 
+use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::count::{Buckets, Entry};
@@ -22,7 +23,7 @@ use crate::{Progress, Result};
 
 /// A term is added to whole rows once one text in this many has it, since a row is added several
 /// numbers at a time. Set by measurement.
-const MAX_TEXTS_PER_HOLDER: usize = 4;
+const MAX_TEXTS_PER_HOLDER: usize = 7;
 
 /// A context that keeps less than this for shorter ones would lose its terms to rounding.
 const MIN_KEPT: f64 = 1e-6;
@@ -130,34 +131,45 @@ impl Sums {
         }
     }
 
-    /// Adds each holder's term for each holder's occurrences. Terms are rounded so that every sum
-    /// is exact, and no order of adding changes it.
+    /// Adds each holder's term for each holder's occurrences.
+    #[inline]
     fn add(&mut self, holders: &[Holder]) {
         let texts = self.counts.len();
-        let is_dense = holders.len() * MAX_TEXTS_PER_HOLDER >= texts;
-        if is_dense {
+        if holders.len() * MAX_TEXTS_PER_HOLDER >= texts {
             for holder in holders {
                 self.counts[holder.text] = holder.count;
             }
+            add_to_rows(&mut self.by_model, holders, &self.counts);
+            self.counts.fill(0.0);
+            return;
         }
         for model in holders {
-            let term = (model.term / NATS_PER_UNIT + 0.5f64.copysign(model.term)) as i64 as f64
-                * NATS_PER_UNIT;
+            let term = rounded(model.term);
             let row = &mut self.by_model[model.text * texts..][..texts];
-            if is_dense {
-                for (sum, count) in row.iter_mut().zip(&self.counts) {
-                    *sum += term * count;
-                }
-            } else {
-                for holder in holders {
-                    row[holder.text] += term * holder.count;
-                }
+            for holder in holders {
+                row[holder.text] += term * holder.count;
             }
         }
-        if is_dense {
-            self.counts.fill(0.0);
+    }
+}
+
+#[multiversion(targets = "simd")]
+fn add_to_rows(by_model: &mut [f64], models: &[Holder], counts: &[f64]) {
+    for model in models {
+        let term = rounded(model.term);
+        let row = &mut by_model[model.text * counts.len()..][..counts.len()];
+        for (sum, count) in row.iter_mut().zip(counts) {
+            *sum += term * count;
         }
     }
+}
+
+/// To whole units, so that every sum is exact and no order of adding changes it.
+#[inline(always)]
+fn rounded(nats: f64) -> f64 {
+    // A number of this size has no digits below a unit.
+    const COARSE: f64 = 1.5 * NATS_PER_UNIT / f64::EPSILON;
+    (nats + COARSE) - COARSE
 }
 
 /// The models without any context: `(C(c) + 1) / (N + V + 1)`.
@@ -240,7 +252,7 @@ struct Holders {
 }
 
 impl Holders {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, text: usize, count: u32, term: f64) {
         if self.places[text] == 0 {
             self.list.push(Holder {
@@ -258,10 +270,12 @@ impl Holders {
         self.list[self.places[text] as usize - 1].count
     }
 
+    #[inline(always)]
     fn clear(&mut self) {
-        for holder in self.list.drain(..) {
+        for holder in &self.list {
             self.places[holder.text] = 0;
         }
+        self.list.clear();
     }
 }
 

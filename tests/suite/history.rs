@@ -374,7 +374,10 @@ impl Project {
                 let path = entry.unwrap().into_path();
                 if path.is_file() {
                     let name = path.strip_prefix(&self.root).unwrap().to_owned();
-                    files.insert(name, std::fs::read_to_string(path).unwrap());
+                    files.insert(
+                        name,
+                        String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned(),
+                    );
                 }
             }
         }

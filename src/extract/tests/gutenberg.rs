@@ -32,7 +32,7 @@ fn every_layout_of_gutenberg_gives_the_body() {
     let metadata = read(book(body)).metadata;
     assert_eq!(
         ["title", "author", "language", "year"].map(|field| metadata.get(field)),
-        [Some("O Moinho"), None, Some("pt"), None]
+        [Some("O Moinho"), Some("anonymous"), Some("pt"), None]
     );
 }
 

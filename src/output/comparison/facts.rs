@@ -65,7 +65,8 @@ impl Comparison {
             "has_rules": self.has_rules,
             "within": BTreeSet::from_iter(tested.iter().flat_map(|pair| &pair.within)),
             "within_varies": tested.iter().any(|pair| pair.within != tested[0].within),
-        "strata": frame.within,
+        "strata": self.known_strata(),
+        "has_strata": !frame.within.is_empty(),
             "pairs": self.differences.len(),
             "tested": tested.len(),
             "differing": differing.len(),
@@ -99,6 +100,21 @@ impl Comparison {
         let names = self.groups().into_iter().enumerate();
         names
             .filter(|&(group, _)| test(self.frame.units_of(group)))
+            .map(|(_, name)| name)
+            .collect()
+    }
+
+    /// The fields that make strata, as far as any unit has them.
+    fn known_strata(&self) -> Vec<&String> {
+        let is_known = |field: usize| {
+            self.frame
+                .units
+                .iter()
+                .any(|unit| unit.stratum[field].is_some())
+        };
+        let fields = self.frame.within.iter().enumerate();
+        fields
+            .filter(|&(field, _)| is_known(field))
             .map(|(_, name)| name)
             .collect()
     }

@@ -64,6 +64,13 @@ impl Chart<'_> {
             plot.right + 22.0,
             plot.names_top + 28.0 + plot.slant_room,
         );
+        for (line, (colour, _)) in self.lines.iter().zip(STROKES) {
+            plot.draw_bands(
+                &mut svg,
+                &line.estimates,
+                &format!("fill=\"{}\"", tint(colour, 0.14)),
+            );
+        }
         plot.draw_axes(&mut svg, self.unit);
         plot.draw_periods(&mut svg);
         let legend_step = LEGEND_WIDTH / self.lines.len().max(2) as f64;
@@ -71,7 +78,9 @@ impl Chart<'_> {
             let style = format!(
                 "fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\" stroke-dasharray=\"{dashes}\""
             );
-            plot.draw_bands(&mut svg, &line.estimates, colour);
+            // Its edge shows a band that another covers, or that has a single period.
+            let edge = format!("fill=\"none\" stroke=\"{}\"", tint(colour, 0.5));
+            plot.draw_bands(&mut svg, &line.estimates, &edge);
             plot.draw_line(&mut svg, &line.estimates, colour, &style);
             let at = point(plot.left + 10.0 + legend_step * number as f64, LEGEND_Y);
             svg.polyline(&[at, point(at.x + 26.0, at.y)], &style);
@@ -79,6 +88,16 @@ impl Chart<'_> {
         }
         svg.finish()
     }
+}
+
+/// A colour such as `#0072b2` at so much of its strength, on white.
+fn tint(colour: &str, strength: f64) -> String {
+    let channels = u32::from_str_radix(&colour[1..], 16)
+        .expect("the colours are in hexadecimal")
+        .to_be_bytes();
+    let [_, red, green, blue] =
+        channels.map(|channel| 255 - (f64::from(255 - channel) * strength) as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 /// Where periods and values lie.
@@ -204,7 +223,7 @@ impl Plot {
     }
 
     /// A period without an interval breaks the band.
-    fn draw_bands(&self, svg: &mut Svg, estimates: &[Option<Estimate>], colour: &str) {
+    fn draw_bands(&self, svg: &mut Svg, estimates: &[Option<Estimate>], style: &str) {
         let ends = |(period, estimate): (usize, &Option<Estimate>)| {
             let Estimate { low, high, .. } = (*estimate)?;
             Some((self.at(period, low?), self.at(period, high?)))
@@ -214,12 +233,8 @@ impl Plot {
             let (mut outline, upper): (Vec<Point>, Vec<Point>) =
                 run.iter().flatten().copied().unzip();
             outline.extend(upper.iter().rev());
-            // The band of a single period has no area, so its stroke shows it.
-            let stroke = if run.len() == 1 { 8 } else { 0 };
-            let style = format!(
-                "fill=\"{colour}\" stroke=\"{colour}\" stroke-width=\"{stroke}\" opacity=\"0.16\""
-            );
-            svg.polyline(&outline, &style);
+            outline.push(outline[0]);
+            svg.polyline(&outline, style);
         }
     }
 

@@ -1,4 +1,7 @@
-//! A figure as PDF, with its letters embedded.
+//! A figure as PDF.
+//!
+//! The converter lists fonts and translucent shapes in no fixed order. So that a figure is always
+//! the same bytes, it has one embedded font or only outlines, and nothing translucent.
 
 use std::sync::{Arc, LazyLock};
 
@@ -12,9 +15,7 @@ const PIXELS_PER_INCH: f32 = 96.0;
 /// The built-in font, with which a figure is the same on every machine.
 static BUILT_IN: LazyLock<Arc<Database>> = LazyLock::new(|| {
     let mut fonts = Database::new();
-    for font in [dejavu::sans::regular(), dejavu::sans::bold()] {
-        fonts.load_font_source(Source::Binary(Arc::new(font)));
-    }
+    fonts.load_font_source(Source::Binary(Arc::new(dejavu::sans::regular())));
     fonts.set_sans_serif_family("DejaVu Sans");
     Arc::new(fonts)
 });
@@ -32,17 +33,17 @@ pub(in crate::output) fn to_pdf(svg: &str) -> Vec<u8> {
     let is_covered = svg
         .chars()
         .all(|c| c.is_ascii() || font.glyph_index(c).is_some());
-    // An installed font may be damaged, or forbid embedding.
+    // An installed font may be damaged.
     let with_system_fonts = if is_covered {
         None
     } else {
-        convert(svg, &WITH_SYSTEM_FONTS)
+        convert(svg, &WITH_SYSTEM_FONTS, false)
     };
-    let pdf = with_system_fonts.or_else(|| convert(svg, &BUILT_IN));
+    let pdf = with_system_fonts.or_else(|| convert(svg, &BUILT_IN, true));
     pdf.expect("the figure and the built-in font are valid")
 }
 
-fn convert(svg: &str, fonts: &Arc<Database>) -> Option<Vec<u8>> {
+fn convert(svg: &str, fonts: &Arc<Database>, embed_text: bool) -> Option<Vec<u8>> {
     let options = Options {
         fontdb: Arc::clone(fonts),
         ..Options::default()
@@ -50,7 +51,10 @@ fn convert(svg: &str, fonts: &Arc<Database>) -> Option<Vec<u8>> {
     let tree = Tree::from_str(svg, &options).ok()?;
     svg2pdf::to_pdf(
         &tree,
-        ConversionOptions::default(),
+        ConversionOptions {
+            embed_text,
+            ..ConversionOptions::default()
+        },
         PageOptions {
             dpi: PIXELS_PER_INCH,
         },

@@ -60,6 +60,18 @@ fn assert_whole(folder: &Folder) {
     );
 }
 
+/// Asserts that the study has the texts, values and settings of its lock, and returns what it said.
+/// Its distances differ, since splits are now chosen otherwise.
+#[track_caller]
+fn run_against_its_lock(folder: &Folder) -> String {
+    let said = folder.exits(1, "run study.toml --locked").1;
+    assert!(
+        said.contains("the same texts and settings give other distances"),
+        "{said}"
+    );
+    said
+}
+
 #[test]
 fn it_is_read_without_being_written() {
     let folder = project();
@@ -86,7 +98,7 @@ fn it_opens_whole_even_when_its_files_are_gone() {
 fn its_study_runs_again_where_it_was_or_in_a_copy() {
     let folder = project();
     for project in [&folder.copy(&[""]), &folder] {
-        let said = project.exits(0, "run study.toml --locked").1;
+        let said = run_against_its_lock(project);
         assert!(
             said.contains("0 texts added") && !said.contains("warning"),
             "{said}"
@@ -133,7 +145,7 @@ fn a_copy_whose_folder_of_texts_is_renamed_keeps_its_texts() {
     folder.rename("texts", "corpus");
     let study = folder.read("study.toml");
     folder.write("study.toml", study.replace("'texts'", "'corpus'"));
-    folder.run("run study.toml --locked");
+    run_against_its_lock(&folder);
     assert_whole(&folder);
 }
 
@@ -165,7 +177,7 @@ fn a_study_does_not_see_what_another_gave() {
     let another = "INSERT INTO fields (text, field, basis, value, evidence) \
                    VALUES (2, 'use', 2, 'no', 'other.csv')";
     database(&folder).execute_batch(another).unwrap();
-    folder.run("run study.toml --locked");
+    run_against_its_lock(&folder);
     assert_eq!(folder.field("id=2", "use"), "no");
 }
 
@@ -192,8 +204,11 @@ fn texts_that_were_reached_by_links_are_not_doubled() {
     folder.rename("texts", "store");
     std::os::unix::fs::symlink("store", folder.path("texts")).unwrap();
     std::os::unix::fs::symlink("more/mac.txt", folder.path("link.txt")).unwrap();
-    for command in ["run study.toml --locked", "add link.txt"] {
-        assert!(folder.exits(0, command).1.contains("0 texts added"));
+    for said in [
+        run_against_its_lock(&folder),
+        folder.exits(0, "add link.txt").1,
+    ] {
+        assert!(said.contains("0 texts added"));
     }
 }
 

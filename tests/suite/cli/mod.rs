@@ -2,6 +2,7 @@
 
 mod adapting;
 mod catalogue;
+mod comparing;
 mod faults;
 mod fetching;
 mod format_1;

@@ -30,7 +30,9 @@ fn users_text_stays_text_in_every_file() {
     }
     let csv = folder.read("tables/texts.csv");
     assert!(csv.contains("\n'=SUM(1)") && !csv.contains(",=SUM"));
-    let latex = folder.read("tables/texts.tex");
+    let latex = folder
+        .read("tables/texts.tex")
+        .replace("\\penalty9000{}", "");
     assert!(latex.contains("\\textless{}script\\textgreater{}\\&\\textbackslash{}input"));
     let report = folder.read("report.html");
     for outside in ["src=", "href=\"http", "url("] {
@@ -72,7 +74,7 @@ fn the_landmark_stands_only_beside_the_method_of_its_scale() {
         folder.write("s.toml", study);
         folder.run("run s.toml");
         let report = folder.read("report.html");
-        assert_eq!(report.contains("Bosnian–Croatian, 5.90"), shown);
+        assert_eq!(report.contains("Bosnian–Croatian is 5.90"), shown);
     }
 }
 

@@ -3,6 +3,7 @@
 //! `docs/development.md` lists the data.
 
 mod adaptation;
+mod comparisons;
 mod distances;
 mod fetching;
 mod formats;

@@ -28,7 +28,7 @@ pub(super) struct Column {
     least: f64,
 }
 
-fn width(text: &str) -> f64 {
+pub(super) fn width(text: &str) -> f64 {
     let of_letter = |c: char| match c {
         '.' | ',' | ' ' | '-' | 'i' | 'l' | 'j' => 3.0,
         '0'..='9' => 4.6,

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use unicode_script::{Script, UnicodeScript};
 use unicode_width::UnicodeWidthChar;
 
+use super::layout::width;
 use crate::model::text::{excerpt, is_mark};
 
 const PACKAGES: &str = r"\usepackage{array,booktabs,longtable}";
@@ -13,7 +14,7 @@ const PACKAGES: &str = r"\usepackage{array,booktabs,longtable}";
 const MAX_CELL_BYTES: usize = 400;
 
 /// A wrapped word may break after so many columns' worth of letters.
-const MAX_UNBROKEN: usize = 9;
+const MAX_UNBROKEN: usize = 7;
 
 /// Tried in turn for a letter that Latin Modern lacks, after the Noto font of its script.
 const GENERAL_FONTS: [&str; 6] = [
@@ -102,27 +103,33 @@ fn runs_leftwards(c: char) -> bool {
         )
 }
 
-/// A cell's text. If it `is_wrapped`, long words and paths get places to break.
-pub(super) fn escaped(text: &str, is_wrapped: bool) -> String {
+/// A cell's text. If it is wrapped to some `room`, words that are wider get places to break.
+pub(super) fn escaped(text: &str, room: Option<f64>) -> String {
+    let words = |text: &str| {
+        let is_too_wide = |word: &str| room.is_some_and(|room| width(word) > room);
+        let words = text
+            .split(' ')
+            .map(|word| escaped_word(word, is_too_wide(word)));
+        Vec::from_iter(words).join(" ")
+    };
     let shortened = (text.len() > MAX_CELL_BYTES).then(|| excerpt(text, MAX_CELL_BYTES));
     let text = shortened.as_deref().unwrap_or(text);
     let (Some(start), Some(last)) = (text.find(runs_leftwards), text.rfind(runs_leftwards)) else {
-        return with_breaks(text, is_wrapped);
+        return words(text);
     };
     let end = text[last..]
         .find(|c| !runs_leftwards(c) && !is_mark(c))
         .map_or(text.len(), |length| last + length);
-    let [before, leftwards, after] =
-        [&text[..start], &text[start..end], &text[end..]].map(|part| with_breaks(part, is_wrapped));
+    let [before, leftwards, after] = [&text[..start], &text[start..end], &text[end..]].map(words);
     format!(r"{before}\leavevmode{{\textdir TRT {leftwards}}}{after}")
 }
 
-fn with_breaks(text: &str, is_wrapped: bool) -> String {
+fn escaped_word(word: &str, may_break: bool) -> String {
     let mut latex = String::new();
     let mut unbroken = 0;
     let mut previous = ' ';
-    for c in text.chars() {
-        if is_wrapped && c != ' ' && !is_mark(c) {
+    for c in word.chars() {
+        if may_break && !is_mark(c) {
             let is_natural = matches!(previous, '/' | '_') || previous.width() == Some(2);
             if is_natural || unbroken >= MAX_UNBROKEN {
                 // A break inside a word is a last resort.
@@ -139,11 +146,7 @@ fn with_breaks(text: &str, is_wrapped: bool) -> String {
             latex.push_str("{}");
         }
         push_escaped(&mut latex, c);
-        unbroken = if c == ' ' {
-            0
-        } else {
-            unbroken + c.width().unwrap_or(1)
-        };
+        unbroken += c.width().unwrap_or(1);
         previous = c;
     }
     latex

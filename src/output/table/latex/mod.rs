@@ -39,7 +39,7 @@ fn tabular(panel: &Panel, lines: &[Vec<String>], may_break: bool) -> String {
         let cells = panel
             .0
             .iter()
-            .map(|column| escaped(&line[column.at], column.width.is_some()));
+            .map(|column| escaped(&line[column.at], column.width));
         Vec::from_iter(cells).join(" & ") + " \\\\\n"
     };
     let alignment: String = panel.0.iter().map(alignment).collect();
