@@ -46,7 +46,7 @@ impl Progress for CancelAfter {
     fn is_cancelled(&self) -> bool {
         let count_down = |left: usize| left.checked_sub(1);
         self.0
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, count_down)
+            .try_update(Ordering::Relaxed, Ordering::Relaxed, count_down)
             .is_err()
     }
 }
