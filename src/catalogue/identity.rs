@@ -142,7 +142,7 @@ impl<'a, N: Eq + Hash> Pairs<'a, N> {
 
     /// What has a name of before is that one, rewritten. If it had gone, they must be alike too.
     fn by_name(&mut self, old_content: Content, new_content: Content) -> Result<()> {
-        self.by(|each| Some(&each.name).filter(|_| !each.had_gone));
+        self.by(|each| (!each.had_gone).then_some(&each.name));
         let mut by_name = self.new_left_by_name();
         for was in self.old_left() {
             if let Some(now) = by_name.remove(&self.old[was].name)

@@ -59,7 +59,7 @@ impl<'a> Excesses<'a> {
         };
         Self {
             prefix: "comparison-",
-            unit: "bits",
+            unit: "Excess bits",
             labels: &comparison.frame.labels,
             survey: &comparison.frame.survey,
             spellings: vec![InSpelling {
@@ -80,7 +80,7 @@ impl<'a> Excesses<'a> {
         }
         Self {
             prefix: "",
-            unit: "PLD",
+            unit: "Excess PLD",
             labels: &distances.matrix().labels,
             survey,
             spellings,
@@ -112,7 +112,7 @@ impl<'a> Excesses<'a> {
             };
             figure(
                 format!("{}heat-map-{}", self.prefix, spelling.name),
-                format!("Excess {}, in {} spelling", self.unit, spelling.name),
+                format!("{}, in {} spelling", self.unit, spelling.name),
                 |title| svg::heat_map(title, self.labels, cell, (0.0, highest)),
             )
         };

@@ -25,12 +25,13 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
             .and_then(|file| file.contents_utf8())
             .map(str::to_owned))
     });
-    // A user's line break would otherwise end a paragraph.
+    // Neither a user's line break nor a value that is alone on its line and empty may end a paragraph.
     templates.set_formatter(|out, state, value| {
         let text = value.to_string();
         let text = match state.auto_escape() {
             _ if value.is_safe() => text,
             AutoEscape::Html => escape(&text),
+            _ if text.is_empty() => " ".to_owned(),
             _ => text.replace(char::is_control, " "),
         };
         Ok(out.write_str(&text)?)

@@ -74,7 +74,7 @@ pub(super) fn split(
     let fit = groups.fit_budget(&kept, least_share)?;
     if fit.words != budget.words {
         assignment.notes.push(format!(
-            "every group has {} training and {} test words, because {}",
+            "the budget is {} training and {} test words a group, because {}",
             thousands(fit.words.train),
             thousands(fit.words.test),
             groups.shortfall(fit.limiting_group)

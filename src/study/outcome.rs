@@ -18,6 +18,9 @@ use crate::{Error, Progress, Result};
 /// A result, or why the texts do not allow it.
 type Attempt<T> = std::result::Result<T, String>;
 
+/// A result with the notes that came up on the way.
+type Noted<T> = (T, Vec<String>);
+
 #[derive(Clone, Debug)]
 pub(crate) struct Outcome {
     pub survey: Survey,
@@ -38,14 +41,21 @@ struct Compared {
 impl Stages<'_> {
     /// Fails only if the texts allow neither a comparison nor distances.
     pub fn outcome(&mut self) -> Result<Outcome> {
-        let mut notes = Vec::new();
         let split = self.split();
         let split = self.attempt(split)?;
-        let distances = match &split {
-            Ok(split) => self.attempt(self.distances(split, &mut notes))?,
+        let measured = match &split {
+            Ok(split) => self.attempt(self.distances(split))?,
             Err(reason) => Err(reason.clone()),
         };
-        let Compared { survey, comparison } = self.compared(&mut notes)?;
+        let (Compared { survey, comparison }, notes) = self.compared()?;
+        // Both have notes on the same rules, and those of the distances are on more text.
+        let (distances, notes) = match measured {
+            Ok((distances, notes)) => (Ok(distances), notes),
+            Err(reason) => (Err(reason), notes),
+        };
+        for note in &notes {
+            self.progress.note(note);
+        }
         match (&distances, &comparison) {
             (Err(first), Err(second)) if first == second => refuse!(TooLittleText, "{first}"),
             (Err(first), Err(second)) => refuse!(
@@ -79,7 +89,7 @@ impl Stages<'_> {
         }
     }
 
-    fn distances(&self, split: &Split, notes: &mut Vec<String>) -> Result<Distances> {
+    fn distances(&self, split: &Split) -> Result<Noted<Distances>> {
         let measure = &self.study.measure;
         let repeats = self.study.repeats;
         let key = sha256(format!(
@@ -87,7 +97,7 @@ impl Stages<'_> {
             split.cache_key,
             measure.cache_key()
         ));
-        self.cached(Cached::Results, &key, notes, |progress| {
+        self.cached(Cached::Results, &key, |progress| {
             let corpus = self.catalogue.corpus(split)?;
             let mut distances = measure.distances(&corpus, progress)?;
             measure.repeat(&mut distances, repeats, &self.catalogue, split, progress)?;
@@ -96,13 +106,13 @@ impl Stages<'_> {
         })
     }
 
-    fn compared(&self, notes: &mut Vec<String>) -> Result<Compared> {
+    fn compared(&self) -> Result<Noted<Compared>> {
         let study = self.study;
         let settings = format!("{:?} {}", study.sampling, study.measure.cache_key());
         let key = study
             .design
             .cache_key(&settings, &self.entries, &study.scheme);
-        self.cached(Cached::Comparison, &key, notes, |progress| {
+        self.cached(Cached::Comparison, &key, |progress| {
             let audit = Audit::of(&self.catalogue, self.entries.clone(), progress)?;
             let request = Request {
                 design: &study.design,
@@ -122,40 +132,30 @@ impl Stages<'_> {
         })
     }
 
-    /// Does some work, unless it is stored. Either way its notes are given, and added to `notes`.
+    /// Does some work, unless it is stored.
     fn cached<T: Serialize + DeserializeOwned>(
         &self,
         kind: Cached,
         key: &str,
-        notes: &mut Vec<String>,
         work: impl FnOnce(&dyn Progress) -> Result<T>,
-    ) -> Result<T> {
-        let (value, own_notes): (T, Vec<String>) = match self.catalogue.cached(kind, key)? {
-            Some(stored) => stored,
-            None => {
-                let recorder = Recorder {
-                    progress: self.progress,
-                    notes: Mutex::default(),
-                };
-                let value = work(&recorder)?;
-                let noted = (
-                    value,
-                    recorder
-                        .notes
-                        .into_inner()
-                        .expect("taking a note does not panic"),
-                );
-                self.catalogue.cache(kind, key, &noted)?;
-                noted
-            }
-        };
-        for note in own_notes {
-            if !notes.contains(&note) {
-                self.progress.note(&note);
-                notes.push(note);
-            }
+    ) -> Result<Noted<T>> {
+        if let Some(stored) = self.catalogue.cached(kind, key)? {
+            return Ok(stored);
         }
-        Ok(value)
+        let recorder = Recorder {
+            progress: self.progress,
+            notes: Mutex::default(),
+        };
+        let value = work(&recorder)?;
+        let noted = (
+            value,
+            recorder
+                .notes
+                .into_inner()
+                .expect("taking a note does not panic"),
+        );
+        self.catalogue.cache(kind, key, &noted)?;
+        Ok(noted)
     }
 }
 

@@ -27,7 +27,7 @@ const YEARS_HEIGHT: f64 = 20.0;
 const MIN_NAME_GAP: f64 = 15.0;
 
 /// The lines' names share a row of this width.
-const LEGEND_WIDTH: f64 = 370.0;
+const LEGEND_WIDTH: f64 = 340.0;
 const LEGEND_Y: f64 = 12.0;
 
 pub(in crate::output) struct Line {
@@ -82,7 +82,7 @@ impl Chart<'_> {
             let edge = format!("fill=\"none\" stroke=\"{}\"", tint(colour, 0.5));
             plot.draw_bands(&mut svg, &line.estimates, &edge);
             plot.draw_line(&mut svg, &line.estimates, colour, &style);
-            let at = point(plot.left + 10.0 + legend_step * number as f64, LEGEND_Y);
+            let at = point(plot.left + 44.0 + legend_step * number as f64, LEGEND_Y);
             svg.polyline(&[at, point(at.x + 26.0, at.y)], &style);
             svg.text(point(at.x + 32.0, at.y), Anchor::Start, &line.name);
         }
@@ -187,8 +187,8 @@ impl Plot {
             svg.text(point(x, y), Anchor::End, &self.values.label(tick));
         }
         svg.styled_text(
-            point(x, LEGEND_Y),
-            Anchor::End,
+            point(LABEL_GAP, LEGEND_Y),
+            Anchor::Start,
             "font-weight=\"bold\"",
             unit,
         );

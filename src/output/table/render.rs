@@ -7,6 +7,9 @@ use unicode_width::UnicodeWidthStr;
 use super::{Cell, Table};
 use crate::output::html::escape;
 
+/// A page may wrap a cell that is wider than so many letters.
+const MAX_UNWRAPPED: usize = 24;
+
 /// A form in which a table is written.
 #[derive(
     Clone,
@@ -134,7 +137,11 @@ impl Table {
         let row = |tag: &str, line: &[String]| {
             let mut row = String::from("<tr>");
             for (cell, &numeric) in line.iter().zip(&numeric) {
-                let class = if numeric { " class=\"n\"" } else { "" };
+                let class = match cell.width() {
+                    _ if numeric => " class=\"n\"",
+                    0..=MAX_UNWRAPPED => "",
+                    _ => " class=\"long\"",
+                };
                 row += &format!("<{tag}{class}>{}</{tag}>", escape(cell));
             }
             row + "</tr>\n"

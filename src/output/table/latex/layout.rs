@@ -24,7 +24,7 @@ pub(super) struct Column {
     /// The width that it is wrapped to, if it is.
     pub width: Option<f64>,
     /// The widths that it needs unwrapped, and at the least.
-    full: f64,
+    pub full: f64,
     least: f64,
 }
 
@@ -87,18 +87,33 @@ pub(super) fn panels(lines: &[Vec<String>], numeric: &[bool]) -> Vec<Panel> {
         repeated += 1;
     }
     let (names, values) = columns.split_at(repeated);
+    let mut panels = divided(names, values, LINE_WIDTH);
+    // As narrow as they can be without another panel, so that the last is not left with one column.
+    for narrower in (1..LINE_WIDTH as u32 / 10).rev() {
+        let evener = divided(names, values, 10.0 * f64::from(narrower));
+        if evener.len() > panels.len() {
+            break;
+        }
+        panels = evener;
+    }
+    panels
+        .into_iter()
+        .filter(|columns| !columns.is_empty())
+        .map(Panel::fitted)
+        .collect()
+}
+
+/// The `values` in runs that each fit this `width` with the `names` before them.
+fn divided(names: &[Column], values: &[Column], width: f64) -> Vec<Vec<Column>> {
     let mut panels = Vec::new();
     let mut panel = names.to_vec();
     for column in values {
-        if panel.len() > names.len() && least_width(&panel) + column.least + COLUMN_GAP > LINE_WIDTH
-        {
-            panels.push(Panel::fitted(std::mem::replace(&mut panel, names.to_vec())));
+        if panel.len() > names.len() && least_width(&panel) + column.least + COLUMN_GAP > width {
+            panels.push(std::mem::replace(&mut panel, names.to_vec()));
         }
         panel.push(column.clone());
     }
-    if !panel.is_empty() {
-        panels.push(Panel::fitted(panel));
-    }
+    panels.push(panel);
     panels
 }
 

@@ -42,7 +42,11 @@ fn tabular(panel: &Panel, lines: &[Vec<String>], may_break: bool) -> String {
             .map(|column| escaped(&line[column.at], column.width));
         Vec::from_iter(cells).join(" & ") + " \\\\\n"
     };
-    let alignment: String = panel.0.iter().map(alignment).collect();
+    let alignment: String = panel
+        .0
+        .iter()
+        .map(|column| alignment(column, may_break))
+        .collect();
     let header = row(&lines[0]);
     let body: String = lines[1..].iter().map(row).collect();
     if may_break {
@@ -56,8 +60,9 @@ fn tabular(panel: &Panel, lines: &[Vec<String>], may_break: bool) -> String {
     }
 }
 
-fn alignment(column: &Column) -> String {
-    let Some(width) = column.width else {
+/// Where a table `may_break`, every width is given, since LaTeX would need a second run to find it.
+fn alignment(column: &Column, may_break: bool) -> String {
+    let Some(width) = column.width.or(may_break.then_some(column.full)) else {
         return if column.is_numeric { "r" } else { "l" }.to_owned();
     };
     let ragged = if column.is_numeric {

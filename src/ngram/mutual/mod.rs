@@ -8,22 +8,19 @@
 //! the n-gram. So one walk through all texts' n-grams gives every score, and two texts cost only
 //! as much as they have in common.
 
+mod sums;
+
 use std::cmp::Reverse;
 
-use multiversion::multiversion;
 use rayon::prelude::*;
 
+use self::sums::{Holder, Sums};
 use super::count::{Buckets, Entry};
 use super::estimate::relative_weights;
 use super::job::Job;
 use super::key::{Key, Layout, with_key};
-use super::score::NATS_PER_UNIT;
 use super::{Method, Settings, score};
 use crate::{Progress, Result};
-
-/// A term is added to whole rows once one text in this many has it, since a row is added several
-/// numbers at a time. Set by measurement.
-const MAX_TEXTS_PER_HOLDER: usize = 7;
 
 /// A context that keeps less than this for shorter ones would lose its terms to rounding.
 const MIN_KEPT: f64 = 1e-6;
@@ -90,13 +87,13 @@ fn in_one_walk<K: Key>(job: &Job) -> Result<MutualScores> {
             walker.descend(bucket, &mut probabilities, 1)?;
             Ok(walker)
         });
-    let by_thread: Vec<Sums> = walkers
-        .map(|walker: Result<Walker>| Ok(walker?.sums))
+    let by_thread: Vec<Vec<f64>> = walkers
+        .map(|walker: Result<Walker>| Ok(walker?.sums.finish()))
         .collect::<Result<_>>()?;
 
-    let mut surprisals = unigrams.surprisals().by_model;
+    let mut surprisals = unigrams.surprisals().finish();
     for sums in by_thread {
-        for (sum, more) in surprisals.iter_mut().zip(sums.by_model) {
+        for (sum, more) in surprisals.iter_mut().zip(sums) {
             *sum += more;
         }
     }
@@ -104,72 +101,6 @@ fn in_one_walk<K: Key>(job: &Job) -> Result<MutualScores> {
         symbols: unigrams.totals,
         surprisals,
     })
-}
-
-/// A text that has some context or n-gram.
-#[derive(Clone, Copy)]
-struct Holder {
-    text: usize,
-    /// How often it has it.
-    count: f64,
-    /// What its model adds to the surprisal of each occurrence in another text.
-    term: f64,
-}
-
-/// Surprisals by model, then by text.
-struct Sums {
-    by_model: Vec<f64>,
-    /// A count for each text; all zero between additions.
-    counts: Vec<f64>,
-}
-
-impl Sums {
-    fn new(texts: usize) -> Self {
-        Self {
-            by_model: vec![0.0; texts * texts],
-            counts: vec![0.0; texts],
-        }
-    }
-
-    /// Adds each holder's term for each holder's occurrences.
-    #[inline]
-    fn add(&mut self, holders: &[Holder]) {
-        let texts = self.counts.len();
-        if holders.len() * MAX_TEXTS_PER_HOLDER >= texts {
-            for holder in holders {
-                self.counts[holder.text] = holder.count;
-            }
-            add_to_rows(&mut self.by_model, holders, &self.counts);
-            self.counts.fill(0.0);
-            return;
-        }
-        for model in holders {
-            let term = rounded(model.term);
-            let row = &mut self.by_model[model.text * texts..][..texts];
-            for holder in holders {
-                row[holder.text] += term * holder.count;
-            }
-        }
-    }
-}
-
-#[multiversion(targets = "simd")]
-fn add_to_rows(by_model: &mut [f64], models: &[Holder], counts: &[f64]) {
-    for model in models {
-        let term = rounded(model.term);
-        let row = &mut by_model[model.text * counts.len()..][..counts.len()];
-        for (sum, count) in row.iter_mut().zip(counts) {
-            *sum += term * count;
-        }
-    }
-}
-
-/// To whole units, so that every sum is exact and no order of adding changes it.
-#[inline(always)]
-fn rounded(nats: f64) -> f64 {
-    // A number of this size has no digits below a unit.
-    const COARSE: f64 = 1.5 * NATS_PER_UNIT / f64::EPSILON;
-    (nats + COARSE) - COARSE
 }
 
 /// The models without any context: `(C(c) + 1) / (N + V + 1)`.
@@ -374,11 +305,11 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::seeded(64))]
+        #![proptest_config(crate::seeded(24))]
 
         #[test]
         fn one_walk_gives_the_scores_of_a_model_for_each_text(
-            texts in proptest::collection::vec("[abc字 ]{0,60}[a-h]", 2..14),
+            texts in proptest::collection::vec("[abc字 ]{0,60}[a-h]", 2..45),
             weights in proptest::collection::vec(0.01..1.0f64, 1..9),
         ) {
             let settings = Settings::new(Method::Interpolated, None, Some(weights)).unwrap();
