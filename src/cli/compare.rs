@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use dair::{AuthorTable, Cell, Design, Format, Layout, Progress, Sampling};
+use dair::{AuthorTable, Cell, Comparison, Design, Format, Layout, Progress, Sampling, Table};
 
 use super::arguments::{ALREADY_READ, Measuring, Reading, Selection, large_number};
-use super::console::counted;
+use super::console::{Console, counted};
 use super::{Context, WrongCall};
 
 #[derive(Args)]
@@ -68,13 +68,8 @@ impl Compare {
         match self.list {
             Some(Listing::Units) => return console.table(&comparison.table("units")?),
             Some(_) => return console.table(&comparison.table("left-out")?),
+            None if console.format == Format::Table => print_for_reading(&comparison, console)?,
             None => console.table(&comparison.table("comparison")?)?,
-        }
-        if console.format == Format::Table {
-            console.print("\n")?;
-            for sentence in comparison.findings() {
-                console.print(&format!("{}\n", Cell::from(sentence)))?;
-            }
         }
         console.notes(comparison.notes());
         let left_out = comparison.table("left-out")?.len();
@@ -118,4 +113,22 @@ impl Compare {
             &catalogue, &design, &sampling, &scheme, &measure, console,
         )?)
     }
+}
+
+/// The pairs that have any figure, then the findings.
+fn print_for_reading(comparison: &Comparison, console: &Console) -> Result<()> {
+    let pairs = comparison.table("comparison")?;
+    let mut shown = Table::new(pairs.columns());
+    for (row, excess) in pairs.rows().zip(pairs.column("excess_bits")?) {
+        if excess.number().is_some() {
+            shown.push(row.iter().cloned());
+        }
+    }
+    console.table(&shown)?;
+    console.print("\n")?;
+    for sentence in comparison.findings() {
+        // As a cell, it is shown without any control characters.
+        console.print(&format!("{}\n", Cell::from(sentence)))?;
+    }
+    Ok(())
 }

@@ -102,6 +102,10 @@ impl Explain {
         let corpus = self.reading.corpus(context, split, self.dir.as_deref())?;
         let distances = measure.explain(corpus, group, other, self.top, console)?;
         let summary = distances.summary(group, other)?;
+        let test_texts = distances.table("groups")?;
+        if test_texts.column("test_texts")?.contains(&&Cell::Count(1)) {
+            console.note("a group has only one test text, whose subject cannot be told from the group's habits");
+        }
         if console.format != Format::Table {
             console.note(&summary);
             return console.table(&distances.table("explanation")?);

@@ -128,7 +128,7 @@ impl Sampling {
             |size: &usize| counts(*size).iter().filter(|&&units| units >= 2).count() >= 2;
         let mut floors = SIZES.last().into_iter().chain(&LAST_RESORTS).copied();
         let Some(floor) = floors.find(is_comparable) else {
-            return DEFAULT_SAMPLE;
+            return *SAMPLE_RANGE.start();
         };
         let wanted = |most: usize| {
             if most < 2 {

@@ -74,6 +74,8 @@ pub(crate) struct SampledUnit {
     pub stratum: Stratum,
     /// The authors, or the like, that were pooled in it.
     pub members: usize,
+    /// How many of them are anonymous.
+    pub anonymous: usize,
     pub texts: usize,
     pub words: u64,
     /// The share of it that has no value for the field that makes units.
@@ -183,7 +185,7 @@ pub(super) fn score_samples(
     if let Some(empty) = scores.symbols.iter().position(|&symbols| symbols == 0) {
         refuse!(
             TooLittleText,
-            "nothing is left of the sample of {}; check the rules applied to it",
+            "the sample of {} has no letters; set its texts aside",
             samples[empty].name
         );
     }
@@ -242,7 +244,7 @@ impl Request<'_> {
         let units = units::join(&pool, audit, &symbols, &unit, &within, scheme);
         let sample = sampling.size(&units, pool.labels.len());
         let units = units::pooled(&units, sample);
-        check_units(&units, sample, &unit)?;
+        check_units(&units, sample, sampling.sample.is_some(), &unit)?;
         let all_units = units.len();
         let seed = design.search_seed();
         let units = thinned(units, pool.labels.len(), seed);
@@ -317,6 +319,7 @@ fn described(unit: &Unit, pool: &Pool) -> SampledUnit {
         group: unit.group,
         stratum: unit.stratum.clone(),
         members: unit.members,
+        anonymous: unit.anonymous,
         texts: unit.texts.len(),
         words: unit
             .texts
@@ -346,18 +349,23 @@ fn check_groups(labels: &[Label]) -> Result<()> {
     Ok(())
 }
 
-fn check_units(units: &[Unit], sample: usize, field: &str) -> Result<()> {
+fn check_units(units: &[Unit], sample: usize, sample_is_given: bool, field: &str) -> Result<()> {
     let groups = units.chunk_by(|a, b| a.group == b.group);
     if groups.filter(|units| units.len() >= 2).count() < 2 {
         refuse!(
             TooLittleText,
             "a comparison needs two groups with two units each, where a unit is one {field} with {} symbols, \
              together with any text that shares a passage or `work` with theirs; there {} in all. \
-             Add texts, take wider groups, or choose another --unit or a smaller --sample",
+             Add texts, take wider groups, or choose another --unit{}",
             thousands(sample as u64),
             match units.len() {
                 1 => "is 1".to_owned(),
                 units => format!("are {units}"),
+            },
+            if sample_is_given {
+                " or a smaller --sample"
+            } else {
+                ""
             }
         );
     }

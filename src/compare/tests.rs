@@ -166,7 +166,7 @@ fn the_table_has_the_perplexities_of_its_samples() {
 #[test]
 fn an_author_counts_once_with_whatever_is_tied_to_them() {
     let mut quoting = text(7, 150, "group=b author=Eva");
-    quoting.body += &text(6, 120, "").body;
+    quoting.body += &text(6, 60, "").body;
     let texts = vec![
         text(1, 300, "group=a author=Ana"),
         text(2, 200, "group=b author=Ana"),
@@ -181,22 +181,19 @@ fn an_author_counts_once_with_whatever_is_tied_to_them() {
         text(11, 30, "group=b author=Leo"),
     ];
     let frame = table(texts, &sample_of(800), &Measure::default()).frame;
-    let mut units: Vec<_> = frame
-        .units
-        .iter()
-        .map(|unit| (unit.group, unit.members, unit.texts, &unit.name[3..]))
-        .collect();
+    let mut units = Vec::from_iter(
+        frame
+            .units
+            .iter()
+            .map(|unit| (unit.group, unit.texts, &*unit.name)),
+    );
     units.sort();
-    // Names are compared from their fourth letter, since either of two may name a pool.
+    // Either of the two may name the pool.
+    let (_, pooled_texts, pool) = units.pop().unwrap();
+    assert!(pooled_texts == 4 && pool.ends_with(" and 1 more"));
     assert_eq!(
         units,
-        [
-            (0, 1, 1, ""),
-            (0, 1, 1, ""),
-            (0, 1, 2, "a"),
-            (1, 1, 2, ""),
-            (1, 2, 4, " and 1 more")
-        ]
+        [(0, 1, "Ana"), (0, 1, "Rui"), (0, 2, "Saga"), (1, 2, "Gil")]
     );
 }
 

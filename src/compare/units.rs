@@ -33,6 +33,8 @@ pub(super) struct Unit {
     pub symbols: usize,
     /// How many of them are of texts that may share an author with any other unit.
     pub unknown_symbols: usize,
+    /// How many of its members are anonymous.
+    pub anonymous: usize,
 }
 
 /// What texts have in common.
@@ -50,6 +52,7 @@ struct Identity {
     keys: Vec<Key>,
     name: String,
     is_unknown: bool,
+    is_anonymous: bool,
 }
 
 impl Identity {
@@ -60,6 +63,7 @@ impl Identity {
             keys: Vec::from_iter(work.map(|work| Key::Work(fold(work)))),
             name: work.unwrap_or(&entry.name).to_owned(),
             is_unknown: false,
+            is_anonymous: false,
         };
         match (field, authorship) {
             ("author", Authorship::Person(person)) => {
@@ -68,7 +72,8 @@ impl Identity {
                     .expect("a person has a name")
                     .to_owned();
             }
-            ("author", _) => identity.is_unknown = authorship == Authorship::Unknown,
+            ("author", Authorship::Anonymous) => identity.is_anonymous = true,
+            ("author", Authorship::Unknown) => identity.is_unknown = true,
             ("work", Authorship::Person(person)) => {
                 identity
                     .keys
@@ -115,6 +120,7 @@ pub(super) fn join(
     let mut units = Vec::new();
     for texts in joined.into_values() {
         let is_unknown = texts.iter().all(|&text| identities[text].is_unknown);
+        let is_anonymous = texts.iter().all(|&text| identities[text].is_anonymous);
         let (group, texts) = largest_share(texts, pool, |text| pool.candidates[text].group);
         let (stratum, mut texts) = largest_share(texts, pool, stratum);
         texts.sort_by_cached_key(|&text| shuffled(entry(text)));
@@ -130,6 +136,7 @@ pub(super) fn join(
             stratum,
             texts,
             members: 1,
+            anonymous: usize::from(is_anonymous),
             symbols,
             unknown_symbols: if is_unknown { symbols } else { 0 },
         });
@@ -223,6 +230,7 @@ impl Unit {
     fn take_in(&mut self, other: &Self) {
         self.texts.extend(&other.texts);
         self.members += other.members;
+        self.anonymous += other.anonymous;
         self.symbols += other.symbols;
         self.unknown_symbols += other.unknown_symbols;
     }

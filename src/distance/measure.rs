@@ -1,11 +1,13 @@
 //! How texts are measured, and the distances of a split under as many seeds as are asked for.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
 use super::{Distances, Matrix, Spelling};
 use crate::catalogue::{Catalogue, Split};
 use crate::error::refuse;
-use crate::model::corpus::{Corpus, Part};
+use crate::model::corpus::{Corpus, Part, Text};
+use crate::model::text::{is_letter, some_of};
 use crate::ngram::{Method, Settings};
 use crate::rules::Rules;
 use crate::split::{Design, Overlap};
@@ -152,14 +154,26 @@ impl Measure {
         let Some(rules) = &self.rules else {
             return Ok(None);
         };
+        let mut labelled = Cow::Borrowed(corpus);
         if let Some(language) = &self.language
             && corpus.texts().any(|text| text.language().is_none())
         {
-            let mut labelled = corpus.clone();
-            labelled.assume_language(language)?;
-            return Ok(Some(rules.apply_to(&labelled, progress)?));
+            labelled.to_mut().assume_language(language)?;
         }
-        Ok(Some(rules.apply_to(corpus, progress)?))
+        let transcribed = rules.apply_to(&labelled, progress)?;
+        let has_letters = |text: &Text| text.body.contains(is_letter);
+        let pairs = corpus.texts().zip(transcribed.texts());
+        let emptied = pairs.filter(|(before, after)| has_letters(before) && !has_letters(after));
+        let emptied: Vec<&str> = emptied.map(|(text, _)| text.name.as_str()).collect();
+        if !emptied.is_empty() {
+            refuse!(
+                Setting,
+                "the rules leave no letters of {}, so they are not for this script; \
+                 give other rules, or none",
+                some_of(&emptied)
+            );
+        }
+        Ok(Some(transcribed))
     }
 }
 

@@ -58,8 +58,8 @@ fn pld_is_the_mean_of_both_directions() -> crate::Result<()> {
     let floor = (distances.pld("g0", "g0")?.value + distances.pld("g1", "g1")?.value) / 2.0;
     assert!((distances.excess("g0", "g1")?.value - (pld.value - floor)).abs() < 1e-12);
     assert_eq!((pld.low, pld.high), (None, None));
-    let own = distances.pld("g1", "g1")?;
-    assert!(own.low.unwrap() < own.value && own.value < own.high.unwrap());
+    // Three so unlike texts would give an interval that says nothing.
+    assert_eq!(distances.pld("g1", "g1")?.low, None);
     Ok(())
 }
 

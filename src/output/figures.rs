@@ -122,6 +122,10 @@ impl<'a> Excesses<'a> {
     /// For each series, every period against the first and against the last, all on one scale.
     pub fn diachronic(&self) -> Vec<Figure> {
         let mut all_series = series(self.labels);
+        for groups in &mut all_series {
+            let all = groups.clone();
+            groups.retain(|&a| all.iter().any(|&b| self.has_excess(Pair { a, b })));
+        }
         all_series.retain(|groups| groups.len() > 1);
         let mut charts = Vec::new();
         for (number, groups) in (1..=MAX_OF_A_KIND).zip(all_series) {
@@ -147,7 +151,8 @@ impl<'a> Excesses<'a> {
     pub fn cross_lingual(&self) -> Vec<Figure> {
         let languages =
             |pair: &Pair| [pair.a, pair.b].map(|group| language::name(&self.labels[group].series));
-        let pairs = same_period_pairs(self.labels);
+        let mut pairs = same_period_pairs(self.labels);
+        pairs.retain(|&pair| self.has_excess(pair));
         let by_languages = pairs.chunk_by(|x, y| languages(x) == languages(y));
         let mut charts = Vec::new();
         for (number, pairs) in (1..=MAX_OF_A_KIND).zip(by_languages) {
@@ -162,6 +167,10 @@ impl<'a> Excesses<'a> {
             ));
         }
         self.on_one_scale(charts)
+    }
+
+    fn has_excess(&self, pair: Pair) -> bool {
+        pair.a != pair.b && (self.spellings[0].excess)(pair).is_some()
     }
 
     /// A line for each spelling through these pairs, each at the period of its `b`.
@@ -233,8 +242,13 @@ pub(super) fn author_map(comparison: &Comparison) -> Figure {
             place,
         })
         .collect();
+    let pools = if frame.units.iter().any(|unit| unit.members > 1) {
+        " or pool"
+    } else {
+        ""
+    };
     let caption = format!(
-        "Each {}, placed near those that it predicts well",
+        "Each {}{pools}, placed near those that it predicts well",
         frame.unit
     );
     figure("author-map".to_owned(), caption, |title| {

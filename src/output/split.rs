@@ -241,7 +241,7 @@ impl Contents {
         let wording = if !BOTH_GENRES.contains(&share) {
             "distances mix genre with language, since a genre is lacking, in"
         } else if (share - 0.5).abs() > NOTED_TOLERANCE {
-            "the texts at hand give no closer balance of genres in"
+            "the balance of genres is missed in"
         } else {
             return None;
         };
@@ -252,7 +252,7 @@ impl Contents {
     fn remark_on_size(&self, budget: u64) -> Option<Remark> {
         let above = self.words.total() as f64 / budget as f64 - 1.0;
         (above > NOTED_TOLERANCE).then(|| Remark {
-            wording: "whole texts come no closer to the budget in",
+            wording: "whole texts overshoot the budget in",
             figure: Some(format!("+{:.0}%", 100.0 * above)),
         })
     }

@@ -107,7 +107,10 @@ impl<'a> Splitter<'a> {
         let mut costs = Vec::new();
         let mut earlier = EarlierGroups::default();
         for &group in groups {
-            let (problem, best) = self.solve(group, budget_of(group), &earlier, goal)?;
+            let (problem, mut best) = self.solve(group, budget_of(group), &earlier, goal)?;
+            if seed.is_some() {
+                best = problem.improve(best, FIXED_SEED, self.progress)?;
+            }
             costs.push(best.cost);
             let chosen = match seed {
                 Some(seed) => problem.vary(best, seed_of_group(mix(seed), group), self.progress)?,

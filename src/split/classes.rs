@@ -108,9 +108,7 @@ pub(super) fn missed_balance(design: &Design, pool: &Pool, parts: &[Option<Part>
         }
         if !places.is_empty() {
             let places = places.join(", ");
-            notes.push(format!(
-                "whole texts give no closer balance of {field} in {places}"
-            ));
+            notes.push(format!("the balance of {field} is missed in {places}"));
         }
     }
     notes

@@ -53,7 +53,8 @@ impl Design {
         if selected.is_empty() {
             refuse!(
                 TooLittleText,
-                "no text is selected; `dair list` shows what the catalogue holds"
+                "no text is selected; `dair list` shows what the catalogue holds, and a filter \
+                 takes several values as in region=north|south"
             );
         }
 

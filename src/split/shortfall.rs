@@ -37,7 +37,7 @@ pub(super) fn describe(name: &str, texts: &[&Candidate], budget: &Budget) -> Str
         );
     }
     let mut said = format!("{has} and lacks {}", thousands(wanted - supply.total()));
-    if supply[Genre::Unknown] == 0 {
+    if supply[Genre::Unknown] == 0 && supply[Genre::Fiction].min(supply[Genre::Nonfiction]) > 0 {
         said += &format!(
             " (for balance: {} of fiction, {} of non-fiction)",
             thousands(supply.lacking(Genre::Fiction, wanted)),

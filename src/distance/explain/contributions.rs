@@ -1,7 +1,7 @@
 //! Sums the excess surprisal of test texts by word, by n-gram and by text.
 //!
 //! A word or n-gram counts as far as many authors share it: at the rate that it has without the
-//! fifth of the authors in whom it carries most. One book's names then count for nothing.
+//! few authors in whom it carries most. One book's names then count for nothing.
 
 use std::hash::Hash;
 
@@ -13,8 +13,10 @@ use crate::{Progress, Result};
 /// The length of the n-grams that are listed: short enough to show a spelling, not a word.
 const NGRAM_LENGTH: usize = 3;
 
-/// One author in this many, and one at least, is left out of each rate.
-const AUTHORS_PER_LEFT_OUT: usize = 5;
+/// One author in this many is left out of each rate, up to the maximum. Set by judgement: with more,
+/// short texts would share almost nothing.
+const AUTHORS_PER_LEFT_OUT: usize = 3;
+const MAX_LEFT_OUT: usize = 3;
 
 /// The symbols on either side of an example. Set by judgement, so that a row fits a terminal.
 const EXAMPLE_RADIUS: usize = 28;
@@ -27,7 +29,7 @@ const SYMBOLS_BETWEEN_CHECKS: usize = 1 << 20;
 pub(crate) struct Contribution {
     /// The word, n-gram or text.
     pub form: String,
-    /// Its share of all the excess surprisal at the items of its kind where there is any.
+    /// What it counts for, as a share of the excess surprisal of all items of its kind that have any.
     pub share: f64,
     /// How often it occurs in the test texts.
     pub count: u64,
@@ -124,10 +126,18 @@ impl<'a> Contributions<'a> {
         Ok(())
     }
 
-    pub fn words(&self, top: usize) -> Vec<Contribution> {
+    /// Only words that the group's other texts have too can be its habit.
+    pub fn words(&self, top: usize, is_in_training: impl Fn(&str) -> bool) -> Vec<Contribution> {
+        let shared = |word: &str, found| {
+            if is_in_training(word) {
+                self.shared_excess(found)
+            } else {
+                0.0
+            }
+        };
         let words = self.words.iter();
         ranked(
-            words.map(|(word, found)| (word.as_str(), self.shared_excess(found), found)),
+            words.map(|(word, found)| (word.as_str(), shared(word, found), found)),
             top,
         )
     }
@@ -152,7 +162,10 @@ impl<'a> Contributions<'a> {
 
     fn shared_excess(&self, found: &Occurrences) -> f64 {
         let authors = self.symbols_by_author.len();
-        let left_out = authors.div_ceil(AUTHORS_PER_LEFT_OUT).min(authors - 1);
+        let left_out = authors
+            .div_ceil(AUTHORS_PER_LEFT_OUT)
+            .min(MAX_LEFT_OUT)
+            .min(authors - 1);
         let mut by_author = found.by_author.clone();
         by_author.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         let (most, rest) = by_author.split_at(left_out.min(by_author.len()));
@@ -194,14 +207,15 @@ fn add_occurrence<'a, K: Hash + Eq>(
     occurrences.count += 1;
 }
 
-/// The `top` forms with most excess.
+/// The `top` forms by the excess that they count for, which stands after each.
 fn ranked<'a, F: Ord + Into<String>>(
     forms: impl Iterator<Item = (F, f64, &'a Occurrences<'a>)>,
     top: usize,
 ) -> Vec<Contribution> {
-    let mut forms: Vec<_> = forms.filter(|&(_, excess, _)| excess > 0.0).collect();
+    let mut forms: Vec<_> = forms.filter(|(_, _, found)| found.excess() > 0.0).collect();
     forms.sort_by(|(form_a, a, _), (form_b, b, _)| b.total_cmp(a).then_with(|| form_a.cmp(form_b)));
-    let total: f64 = forms.iter().map(|(_, excess, _)| excess).sum();
+    let total: f64 = forms.iter().map(|(_, _, found)| found.excess()).sum();
+    forms.retain(|&(_, counted, _)| counted > 0.0);
     let mut contributions = Vec::new();
     for (form, excess, found) in forms.into_iter().take(top) {
         contributions.push(Contribution {

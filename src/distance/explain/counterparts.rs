@@ -30,8 +30,10 @@ const MIN_COUNT: u64 = 3;
 /// One edit is allowed for this many bytes of the word, and one in any case.
 const BYTES_PER_EDIT: usize = 3;
 
-/// A change is regular if this many words undergo it.
+/// A change is regular if this many words undergo it, and one in so many of the recurring words
+/// that could.
 const MIN_WORDS_CHANGED: u64 = 3;
+const MAX_WORDS_PER_CHANGED: u64 = 50;
 
 /// No longer string of letters is taken for a word, and no more than so many of the commonest
 /// look-alikes are tried for one. Both only bound the work.
@@ -64,7 +66,7 @@ impl WordCounts {
         Ok(Self(counts))
     }
 
-    fn get(&self, word: &str) -> u64 {
+    pub fn get(&self, word: &str) -> u64 {
         self.0.get(word).copied().unwrap_or(0)
     }
 }
@@ -74,13 +76,37 @@ pub(super) fn name_counterparts(words: &mut [Contribution], own: &WordCounts, ot
     let forward = look_alikes(own, other);
     let changes_here = count_changes(&forward);
     let changes_back = count_changes(&look_alikes(other, own));
+    let recurring = own.0.iter().filter(|&(_, &count)| count >= MIN_COUNT);
+    let recurring: Vec<String> = recurring
+        .map(|(word, _)| format!(" {}", fold(word)))
+        .collect();
     let is_regular = |change: &Change| {
+        let could = || {
+            recurring
+                .iter()
+                .filter(|word| word.contains(&change.0))
+                .count() as u64
+        };
         let count = |counts: &HashMap<Change, u64>| counts.get(change).copied().unwrap_or(0);
         let here = count(&changes_here);
-        here >= MIN_WORDS_CHANGED && here >= MIN_PREFERENCE * count(&changes_back)
+        here >= MIN_WORDS_CHANGED
+            && here >= MIN_PREFERENCE * count(&changes_back)
+            && here * MAX_WORDS_PER_CHANGED >= could()
     };
+    let mut commonest_accents: HashMap<String, (u64, &str)> = HashMap::default();
+    for (word, &count) in other.0.iter().filter(|&(_, &count)| count >= MIN_COUNT) {
+        let commonest = commonest_accents.entry(fold(word)).or_default();
+        *commonest = (count, word.as_str()).max(*commonest);
+    }
     for word in words {
         let form = word.form.as_str();
+        // If the other group writes it with other accents, no less similar word can be its counterpart.
+        if let Some(&(_, accented)) = commonest_accents.get(&fold(form))
+            && replaces(accented, form, own, other)
+        {
+            word.counterpart = Some(accented.to_owned());
+            continue;
+        }
         let is_counterpart = |candidate: &&&str| {
             undoubled(form) == undoubled(candidate)
                 || changes(form, candidate).iter().all(is_regular)
@@ -214,8 +240,8 @@ mod tests {
         let counts = |words: &str| {
             WordCounts::of(&[Text::new("", format!("{words} ").repeat(5))], &()).unwrap()
         };
-        let own = counts("thüre thal theil muth rath elle");
-        let other = counts("truhe tal teil mut rat ele");
+        let own = counts("thüre thal theil muth rath elle kakó kako");
+        let other = counts("truhe tal teil mut rat ele kako kavo");
         let word = |form: &str| Contribution {
             form: form.to_owned(),
             share: 0.0,
@@ -224,11 +250,11 @@ mod tests {
             counterpart: None,
             example: String::new(),
         };
-        let mut words = ["thüre", "theil", "elle"].map(word);
+        let mut words = ["thüre", "theil", "elle", "kakó"].map(word);
         name_counterparts(&mut words, &own, &other);
         assert_eq!(
             words.each_ref().map(|word| word.counterpart.as_deref()),
-            [None, Some("teil"), Some("ele")]
+            [None, Some("teil"), Some("ele"), Some("kako")]
         );
     }
 }

@@ -174,7 +174,7 @@ impl<'a> Side<'a> {
             };
             contributions.add(&traced, progress)?;
         }
-        let mut words = contributions.words(top);
+        let mut words = contributions.words(top, |word| self.word_counts.get(word) > 0);
         name_counterparts(&mut words, &self.word_counts, &other.word_counts);
         Ok(Explanation {
             train: other.group.label.name.clone(),
@@ -213,7 +213,7 @@ fn common_rules_for(corpus: &Corpus) -> Result<Option<Rules>> {
 }
 
 /// The pairs most worth explaining: the last period that two series share, then each series'
-/// first and last period, then its widest step between neighbours.
+/// first and last period, then its widest step between neighbours. Failing those, the widest pair.
 fn notable_pairs(matrix: &Matrix) -> Vec<Pair> {
     let series = series(&matrix.labels);
     let mut candidates = Vec::new();
@@ -228,8 +228,11 @@ fn notable_pairs(matrix: &Matrix) -> Vec<Pair> {
         let steps = groups.array_windows().map(|&[a, b]| Pair { a, b });
         candidates.extend(steps.max_by(|x, y| excess(x).total_cmp(&excess(y))));
     }
-    if matrix.labels.len() == 2 {
-        candidates.push(Pair { a: 0, b: 1 });
+    if candidates.is_empty() {
+        let pairs = matrix
+            .groups()
+            .flat_map(|b| (0..b).map(move |a| Pair { a, b }));
+        candidates.extend(pairs.max_by(|x, y| excess(x).total_cmp(&excess(y))));
     }
     let mut pairs = Vec::new();
     for pair in candidates {

@@ -39,13 +39,24 @@ pub(crate) fn some_of<S: std::borrow::Borrow<str>>(names: &[S]) -> String {
     }
 }
 
-/// `a, b and c`; or if they are many, as [`some_of`] gives them.
+/// `a, b and c`, or `a, b, c, d, e and 3 more`.
 pub(crate) fn listed(names: &[String]) -> String {
+    // Names such as `Bahr, Hermann` need a stronger mark between them.
+    let separator = if names.iter().any(|name| name.contains(',')) {
+        "; "
+    } else {
+        ", "
+    };
     match names {
-        [before @ .., last] if (2..=MAX_NAMED + 1).contains(&names.len()) => {
-            format!("{} and {last}", before.join(", "))
+        [] | [_] => names.concat(),
+        [before @ .., last] if before.len() <= MAX_NAMED => {
+            format!("{} and {last}", before.join(separator))
         }
-        _ => some_of(names),
+        _ => format!(
+            "{} and {} more",
+            names[..MAX_NAMED].join(separator),
+            thousands((names.len() - MAX_NAMED) as u64)
+        ),
     }
 }
 

@@ -14,6 +14,9 @@ use crate::model::label::series;
 /// So many pairs are described in one sentence.
 const MAX_DESCRIBED: usize = 3;
 
+/// Adjusted p this near the limit often cross it when other passages are drawn. Set by judgement.
+const BORDERLINE: std::ops::Range<f64> = 0.02..0.125;
+
 impl Comparison {
     pub(in crate::output) fn facts(&self) -> Value {
         let frame = &self.frame;
@@ -42,8 +45,16 @@ impl Comparison {
                 .is_some_and(|share| share.low > Some(0.0))
         });
         let lacks_units = |pair: &Difference| {
-            let all = frame.units_of(pair.pair.a).len() + frame.units_of(pair.pair.b).len();
-            pair.verdict.is_some() && 2 * (pair.units[0] + pair.units[1]) < all
+            let mut sides = [pair.pair.a, pair.pair.b].into_iter().zip(pair.units);
+            pair.verdict.is_some()
+                && sides.any(|(group, used)| 2 * used < frame.units_of(group).len())
+        };
+        let pools = frame.units.iter().filter(|unit| unit.members > 1);
+        let is_mostly_anonymous = |units: std::ops::Range<usize>| {
+            let anonymous = frame.units[units.clone()]
+                .iter()
+                .filter(|unit| 2 * unit.anonymous > unit.members);
+            units.len() >= 2 && 2 * anonymous.count() > units.len()
         };
         let unheld = |pair: &Difference| {
             pair.verdict.is_some()
@@ -55,7 +66,10 @@ impl Comparison {
             "unit": frame.unit,
             "units": frame.units.len(),
             "all_units": frame.all_units,
-            "pools": frame.units.iter().filter(|unit| unit.members > 1).count(),
+            "pools": pools.clone().count(),
+        "pooled": pools.map(|pool| pool.members).sum::<usize>(),
+        "anonymous_groups": self.groups_where(is_mostly_anonymous),
+        "borderline": self.names(&self.pairs_where(|pair| !cannot_pass(pair) && pair.p_adjusted.is_some_and(|p| BORDERLINE.contains(&p)))),
             "sample": frame.sample,
             "sample_shrank": !frame.sample_is_given && frame.sample < DEFAULT_SAMPLE,
             "default_sample": DEFAULT_SAMPLE,
@@ -71,7 +85,7 @@ impl Comparison {
             "tested": tested.len(),
             "differing": differing.len(),
             "largest": self.described(if tested.len() == 1 { tested.clone() } else { differing.clone() }, |pair| pair.excess),
-            "steps": steps.len(),
+            "steps": steps.iter().filter(|step| step.verdict.is_some()).count(),
             "differing_steps": steps_where(Verdict::Differs).len(),
             "largest_steps": self.described(steps_where(Verdict::Differs), |pair| pair.excess),
             "undetermined_steps": self.names(&steps_where(Verdict::Undetermined)),

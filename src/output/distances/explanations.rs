@@ -102,10 +102,16 @@ pub(in crate::output) fn other_contributions(explanation: &Explanation) -> Strin
     if explanation.texts.is_empty() {
         return "No test text is harder for the other model than for its own.".to_owned();
     }
-    format!(
-        "N-grams: {}. Test texts: {}.",
-        in_brief(&explanation.ngrams, NGRAMS_IN_BRIEF),
+    let texts = format!(
+        "Test texts: {}.",
         in_brief(&explanation.texts, TEXTS_IN_BRIEF)
+    );
+    if explanation.ngrams.is_empty() {
+        return texts;
+    }
+    format!(
+        "N-grams: {}. {texts}",
+        in_brief(&explanation.ngrams, NGRAMS_IN_BRIEF)
     )
 }
 

@@ -47,6 +47,7 @@ impl Distances {
         };
         let facts = json!({
             "min_authors": MIN_AUTHORS,
+        "groups_are_authors": matrix.groups().all(|group| is_named_after_its_author(matrix, group)),
             "few_authors": groups_where(&has_few_authors),
             "too_uneven": groups_where(&|group| !has_few_authors(group) && matrix.pld(group, group).low.is_none()),
             "unknown_authors": groups_where(&|group| matrix.has_unknown_authors(group)),
@@ -60,6 +61,15 @@ impl Distances {
         });
         templates::paragraphs("distance-limits.txt", &facts)
     }
+}
+
+fn is_named_after_its_author(matrix: &Matrix, group: usize) -> bool {
+    let mut texts = matrix.splits[0].authors[group].test_texts.iter();
+    texts.any(|text| {
+        text.author
+            .as_ref()
+            .is_some_and(|author| matrix.name(group).contains(author))
+    })
 }
 
 /// Whoever wrote most of a group's test set, in the first split.

@@ -10,6 +10,7 @@ use crate::distance::Distances;
 use crate::model::corpus::Part;
 use crate::output::templates;
 use crate::rules::Rules;
+use crate::split::Survey;
 use crate::study::{Outcome, Study};
 
 /// How much of the rules' hash is printed: enough to tell versions apart.
@@ -34,13 +35,17 @@ pub(super) fn paragraphs(study: &Study, outcome: &Outcome) -> Vec<String> {
         "survey": survey,
         "left_out": Vec::from_iter(left_out.iter().map(|(reason, texts)| format!("{reason}: {texts}"))),
         "comparison": outcome.comparison.as_ref().ok().map(|comparison| comparison.facts()),
-        "split": measured.map(|(split, distances)| split_facts(study, split, distances)),
+        "split": measured.map(|(split, distances)| split_facts(study, survey, split, distances)),
     });
     templates::paragraphs("method.txt", &facts)
 }
 
 pub(super) fn references(study: &Study, outcome: &Outcome) -> Vec<String> {
-    let facts = json!({ "method": study.measure.method(), "compared": outcome.comparison.is_ok() });
+    let pairs = outcome
+        .comparison
+        .iter()
+        .flat_map(|comparison| &comparison.differences);
+    let facts = json!({ "method": study.measure.method(), "tested": pairs.filter(|pair| pair.p.is_some()).count(), "has_pld": outcome.distances.is_ok() });
     let mut references = templates::paragraphs("references.txt", &facts);
     for set in study.measure.rules.iter().flat_map(Rules::sets) {
         references.extend(set.citations.iter().cloned());
@@ -81,7 +86,11 @@ fn periods(study: &Study, outcome: &Outcome) -> Vec<String> {
         .collect()
 }
 
-fn split_facts(study: &Study, split: &Split, distances: &Distances) -> Value {
+fn split_facts(study: &Study, survey: &Survey, split: &Split, distances: &Distances) -> Value {
+    let surveyed = survey.groups.iter().map(|group| &group.name);
+    let too_thin = surveyed.filter(|&name| {
+        split.seed.is_some() && !split.groups.iter().any(|label| label.name == *name)
+    });
     let parts = split.parts();
     let column = |name: &str| parts.column(name).expect("the table of parts has it");
     // The least and the greatest value in a column, among some parts.
@@ -113,7 +122,9 @@ fn split_facts(study: &Study, split: &Split, distances: &Distances) -> Value {
         "fiction": range("percent_fiction", &[Part::Train, Part::Test]),
         "balance": study.design.balance,
         "authors_apart": study.design.authors_apart,
-        "overlap": 100.0 * overlaps.copied().fold(0.0, f64::max),
+        // Rounded up, since it is stated as a bound.
+    "overlap": (1e4 * overlaps.copied().fold(0.0, f64::max)).ceil() / 100.0,
+    "too_thin": Vec::from_iter(too_thin),
         "repeats": distances.repeats(),
         "has_intervals": matrix.groups().any(|group| matrix.pld(group, group).low.is_some()),
         "has_excess_intervals": pairs.any(|(a, b)| matrix.excess(a, b).low.is_some()),

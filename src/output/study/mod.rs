@@ -19,7 +19,7 @@ pub(super) fn report(study: &Study, outcome: &Outcome) -> Report {
         "title": study.title,
         "note": study.note,
         "doubts": templates::paragraphs("doubts.txt", &outcome.survey),
-        "dominated": dominated_groups(study, &outcome.survey),
+        "dominated": dominated_groups(study, outcome),
         "method": method::paragraphs(study, outcome),
         "references": method::references(study, outcome),
         "notes": outcome.notes,
@@ -50,11 +50,15 @@ pub(super) fn report(study: &Study, outcome: &Outcome) -> Report {
 }
 
 /// The groups that are mostly by one author, unless they are meant to be.
-fn dominated_groups(study: &Study, survey: &Survey) -> Vec<String> {
+fn dominated_groups(study: &Study, outcome: &Outcome) -> Vec<String> {
     if study.design.groups_are_authors() {
         return Vec::new();
     }
-    templates::paragraphs("dominated.txt", survey)
+    let mut groups = Vec::from_iter(&outcome.survey.groups);
+    if let Ok(split) = &outcome.split {
+        groups.retain(|group| split.groups.iter().any(|label| label.name == group.name));
+    }
+    templates::paragraphs("dominated.txt", &json!({ "groups": groups }))
 }
 
 fn add_comparison(page: &mut Page, comparison: &Comparison) -> Value {
@@ -69,7 +73,6 @@ fn add_comparison(page: &mut Page, comparison: &Comparison) -> Value {
     json!({
         "findings": comparison.findings(),
         "limits": comparison.limits(),
-        "unit": comparison.frame.unit,
         "has_rules": comparison.has_rules,
     })
 }

@@ -58,10 +58,7 @@ pub(in crate::output) fn heat_map(
             let depth = ((value - low) / (high - low).max(1e-9))
                 .clamp(0.0, 1.0)
                 .sqrt();
-            let number = format!(
-                "{}{sign}",
-                Cell::Number(value, if value < 100.0 { 2 } else { 0 })
-            );
+            let number = format!("{}{sign}", Cell::Number(value, decimals(value, high)));
             let corner = point(left + width * column as f64, top + height * row as f64);
             let tip = format!("{name}, {other}: {number}");
             svg.rectangle(corner, width - 1.0, height - 1.0, &shade(depth), &tip);
@@ -73,6 +70,17 @@ pub(in crate::output) fn heat_map(
     }
     draw_key(&mut svg, point(left, bottom), low, high);
     svg.finish()
+}
+
+/// As many as fit a cell, on a scale that reaches `high`.
+fn decimals(value: f64, high: f64) -> usize {
+    if high < 1.0 {
+        3
+    } else if value < 100.0 {
+        2
+    } else {
+        0
+    }
 }
 
 /// The colour at a depth from 0 to 1.
@@ -94,7 +102,7 @@ fn draw_key(svg: &mut Svg, Point { x, y }: Point, low: f64, high: f64) {
         let depth = f64::from(step) / f64::from(KEY_STEPS - 1);
         svg.rectangle(corner, 5.0, 12.0, &shade(depth), "Scale");
     }
-    let decimals = if high < 1000.0 { 2 } else { 0 };
+    let decimals = decimals(high, high);
     svg.text(point(x + 40.0, y + 20.0), Anchor::End, &format!("{low:.2}"));
     svg.text(
         point(x + 152.0, y + 20.0),

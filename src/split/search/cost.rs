@@ -49,18 +49,18 @@ pub(super) struct Misses {
 
 impl Misses {
     /// What other choices may miss by, if these are the misses of the best. An aim that can be
-    /// met stays as it is. The margins were set by judgement: they are widest where a miss biases
-    /// no figure, as in the size of a test set.
+    /// met stays as it is, and one that is nearly met gets little more. The margins were set by
+    /// judgement: they are widest where a miss biases no figure, as in the size of a test set.
     pub fn with_margins(self) -> Self {
         let eased = |miss: f64, margin: f64| if miss > 0.0 { miss + margin } else { 0.0 };
-        let held_out = |excess: f64| eased(excess, 0.25 * (1.0 + excess));
+        let held_out = |excess: f64| eased(excess, (0.05 + excess).min(0.25 * (1.0 + excess)));
         Self {
             excess: ByPart {
                 train: eased(self.excess.train, 0.02),
                 valid: held_out(self.excess.valid),
                 test: held_out(self.excess.test),
             },
-            mismatch: eased(self.mismatch, 0.05),
+            mismatch: eased(self.mismatch, self.mismatch.clamp(0.01, 0.03)),
             imbalance: eased(self.imbalance, 0.05),
             authors_on_both_sides: eased(self.authors_on_both_sides, 0.05),
             length_bias: eased(self.length_bias, 0.1),

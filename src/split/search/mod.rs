@@ -29,6 +29,9 @@ use crate::{Progress, Result};
 /// If the first search misses its goal, so many more are made, each from another start.
 const RESTARTS: u64 = 8;
 
+/// How often all that is done again, before a miss of the first aims is accepted.
+const FURTHER_SEARCHES: u64 = 4;
+
 /// What the groups that are already split demand of the next.
 #[derive(Default)]
 pub(super) struct EarlierGroups {
@@ -158,6 +161,26 @@ impl Problem {
             .map(search)
             .collect::<Result<_>>()?;
         for other in others {
+            if other.cost < best.cost {
+                best = other;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Searches on where the `best` so far misses its size or a balance that was asked for, since
+    /// every seed's choice is measured against it.
+    pub fn improve(
+        &self,
+        mut best: Solution,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Solution> {
+        for further in 1..=FURTHER_SEARCHES {
+            if best.cost.fits_budget() && best.cost.mismatch == 0 {
+                break;
+            }
+            let other = self.solve(seed.wrapping_add(further), Cost::is_perfect, progress)?;
             if other.cost < best.cost {
                 best = other;
             }

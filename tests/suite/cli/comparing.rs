@@ -121,7 +121,7 @@ fn where_groups_are_authors_the_unit_is_the_work() {
     let mut table = "file,author,title\n".to_owned();
     for at in 0..24 {
         table += &format!(
-            "{at}.txt,{},\"Book {}, vol. {}\"\n",
+            "{at}.txt,{},\"Tale {}, vol. {}\"\n",
             ["Ana", "Rui", "Eva"][at / 8],
             at / 2,
             at % 2 + 1
@@ -239,6 +239,62 @@ fn charters_that_share_a_formula_are_measured_without_it() {
             .iter()
             .all(|row| number(row, "words") <= 150.0)
     );
-    assert!(folder.read("report.html").contains(&formula[..30]));
+    assert!(
+        folder
+            .read("report.html")
+            .contains(&formula[..formula.floor_char_boundary(30)])
+    );
     assert!(!parse(&folder.read("tables/comparison.csv"))[0]["verdict"].is_empty());
+}
+
+#[test]
+fn rules_for_another_script_are_named_as_the_cause() {
+    let folder = three_periods();
+    for at in 0..24 {
+        let name = format!("texts/{at}.txt");
+        let cyrillic = |c: char| {
+            if c.is_alphabetic() {
+                char::from_u32(0x430 + c as u32 % 32).unwrap()
+            } else {
+                c
+            }
+        };
+        folder.write(
+            &name,
+            String::from_iter(folder.read(&name).chars().map(cyrillic)),
+        );
+    }
+    folder.write(
+        "study.toml",
+        folder.read("study.toml").replace("respell.rules", "common"),
+    );
+    folder.fails(
+        "run study.toml",
+        &["the rules leave no letters", "not for this script"],
+    );
+}
+
+#[test]
+fn a_report_has_whole_sentences_on_anonymous_texts_and_dominant_authors() {
+    let folder = three_periods();
+    let mut table = "file,language,year,author\n".to_owned();
+    for at in 0..24 {
+        table += &format!(
+            "{at}.txt,xx,{},{}\n",
+            1820 + 50 * (at / 8),
+            match at {
+                0..6 => "Ana",
+                8..14 => "Rui",
+                _ => "anonymous",
+            }
+        );
+    }
+    folder.write("texts.csv", table);
+    folder.run("run study.toml");
+    let report = folder.read("report.html");
+    assert!(
+        report.contains("% of XIX-1 by Ana; 7") && !report.contains(";."),
+        "{report}"
+    );
+    assert!(report.contains("XX-1 are anonymous, and are taken"));
 }
