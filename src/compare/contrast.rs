@@ -76,6 +76,7 @@ impl Contrast {
         Jackknifed {
             whole: Means::over(&sums),
             without,
+            strata: sums.len(),
         }
     }
 }
@@ -158,6 +159,7 @@ pub(super) struct Jackknifed<T> {
     pub whole: T,
     /// By side, then by the unit that is left out.
     pub without: [Vec<T>; 2],
+    strata: usize,
 }
 
 impl<T> Jackknifed<T> {
@@ -169,6 +171,7 @@ impl<T> Jackknifed<T> {
             ))
         };
         Jackknifed {
+            strata: all[0].strata,
             whole: figure(&Vec::from_iter(all.iter().map(|one| &one.whole))),
             without: [0, 1].map(|side| {
                 (0..all[0].without[side].len())
@@ -184,7 +187,7 @@ impl Jackknifed<f64> {
     pub fn variances(&self) -> Option<Vec<Variance>> {
         self.without
             .iter()
-            .map(|figures| Variance::of_jackknife(figures))
+            .map(|figures| Variance::of_jackknife(figures, self.strata))
             .collect()
     }
 }

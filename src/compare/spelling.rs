@@ -132,10 +132,10 @@ fn common_letters(samples: &[Text]) -> Vec<char> {
     letters
 }
 
-/// The share with its interval, which covers the choice of units and of mergers.
+/// The share with its interval. There is none if the excess rests on a single unit.
 fn share(spellings: &Spellings, original_excess: f64) -> Option<Estimate> {
     let whole: Vec<&Means> = spellings.iter().map(|means| &means.whole).collect();
-    if whole[0].excess < MIN_LEFT_IN_LOWER_CASE * original_excess {
+    if whole[0].excess <= MIN_LEFT_IN_LOWER_CASE * original_excess {
         return None;
     }
     let without_control = |control: usize| {
@@ -143,18 +143,18 @@ fn share(spellings: &Spellings, original_excess: f64) -> Option<Estimate> {
         fewer.remove(2 + control);
         net_share(&fewer)
     };
-    let of_controls = Variance::of_jackknife(&Vec::from_iter((0..CONTROLS).map(without_control)));
+    let of_controls =
+        Variance::of_jackknife(&Vec::from_iter((0..CONTROLS).map(without_control)), 1);
     let share = Jackknifed::combine(spellings, net_share);
-    let margin = share.variances().map(|mut variances| {
-        variances.extend(of_controls);
-        Variance::margin(&variances)
-    });
-    let estimate = Estimate::within(share.whole, margin);
+    let mut variances = share.variances()?;
+    // Rules that mean nothing are one more merger, and stray from the mean as far as any does.
+    variances.extend(of_controls.map(|of_mean| of_mean.times(1.0 + CONTROLS as f64)));
+    let margin = Variance::margin(&variances);
     let at_most_all = |percent: f64| percent.min(100.0);
-    share.whole.is_finite().then(|| Estimate {
-        value: at_most_all(estimate.value),
-        low: estimate.low.map(at_most_all),
-        high: estimate.high.map(at_most_all),
+    Some(Estimate {
+        value: at_most_all(share.whole),
+        low: Some(at_most_all(share.whole - margin)),
+        high: Some(at_most_all(share.whole + margin)),
     })
 }
 

@@ -102,14 +102,22 @@ impl Variance {
         })
     }
 
-    /// From the figures that leaving out each of some equal units gives, if all are numbers.
-    pub fn of_jackknife(figures: &[f64]) -> Option<Self> {
+    /// From the figures that leaving out each of some equal units gives, if all are numbers. The
+    /// units are in so many `strata`.
+    pub fn of_jackknife(figures: &[f64], strata: usize) -> Option<Self> {
         let n = figures.len() as f64;
         let (_, variance) = mean_and_variance(figures);
         Some(Self {
             value: variance.filter(|variance| variance.is_finite())? * (n - 1.0).powi(2) / n,
-            degrees_of_freedom: n - 1.0,
+            degrees_of_freedom: n - strata as f64,
         })
+    }
+
+    pub fn times(self, factor: f64) -> Self {
+        Self {
+            value: self.value * factor,
+            ..self
+        }
     }
 
     /// The variance of a figure from one split to another, if there are several.

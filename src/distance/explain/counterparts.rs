@@ -100,21 +100,23 @@ pub(super) fn name_counterparts(words: &mut [Contribution], own: &WordCounts, ot
     }
     for word in words {
         let form = word.form.as_str();
-        // If the other group writes it with other accents, no less similar word can be its counterpart.
-        if let Some(&(_, accented)) = commonest_accents.get(&fold(form))
-            && replaces(accented, form, own, other)
-        {
-            word.counterpart = Some(accented.to_owned());
-            continue;
-        }
-        let is_counterpart = |candidate: &&&str| {
-            undoubled(form) == undoubled(candidate)
-                || changes(form, candidate).iter().all(is_regular)
-        };
-        let mut candidates = forward.get(form).into_iter().flatten();
-        word.counterpart = candidates
-            .find(is_counterpart)
-            .map(|&found| found.to_owned());
+        let candidates = forward.get(form).into_iter().flatten().copied();
+        let mut closest = candidates
+            .filter(|candidate| {
+                undoubled(form) == undoubled(candidate)
+                    || changes(form, candidate).iter().all(is_regular)
+            })
+            .peekable();
+        // A form that both groups write may have replaced it, and is then nearer than any with other letters.
+        let is_given_up = own.get(form) > MIN_PREFERENCE * other.get(form);
+        let reaccented = commonest_accents.get(&fold(form)).map(|&(_, found)| found);
+        let reaccented =
+            reaccented.filter(|found| is_given_up && replaces(found, form, own, other));
+        let counterpart = closest
+            .next_if(|found| edits(form, found) == 0)
+            .or(reaccented)
+            .or_else(|| closest.next());
+        word.counterpart = counterpart.map(str::to_owned);
     }
 }
 
@@ -240,8 +242,8 @@ mod tests {
         let counts = |words: &str| {
             WordCounts::of(&[Text::new("", format!("{words} ").repeat(5))], &()).unwrap()
         };
-        let own = counts("thüre thal theil muth rath elle kakó kako");
-        let other = counts("truhe tal teil mut rat ele kako kavo");
+        let own = counts("thüre thal theil muth rath elle kakó kako à é e e e e e");
+        let other = counts("truhe tal teil mut rat ele kako kavo á á a a a é e e e e e");
         let word = |form: &str| Contribution {
             form: form.to_owned(),
             share: 0.0,
@@ -250,11 +252,18 @@ mod tests {
             counterpart: None,
             example: String::new(),
         };
-        let mut words = ["thüre", "theil", "elle", "kakó"].map(word);
+        let mut words = ["thüre", "theil", "elle", "kakó", "à", "é"].map(word);
         name_counterparts(&mut words, &own, &other);
         assert_eq!(
             words.each_ref().map(|word| word.counterpart.as_deref()),
-            [None, Some("teil"), Some("ele"), Some("kako")]
+            [
+                None,
+                Some("teil"),
+                Some("ele"),
+                Some("kako"),
+                Some("á"),
+                None
+            ]
         );
     }
 }

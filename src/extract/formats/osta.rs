@@ -4,6 +4,7 @@ use crate::extract::Extracted;
 use crate::extract::input::Input;
 use crate::extract::reader::{Clue, Reader, register};
 use crate::extract::writer::{Gap, Writer};
+use crate::model::metadata::author::ANONYMOUS;
 use crate::model::metadata::{Basis, Metadata};
 use crate::{Result, pattern};
 
@@ -105,6 +106,10 @@ fn metadata(source: &str) -> Metadata {
         && identifier.starts_with("HSMS")
     {
         metadata.offer("author", author, Basis::Source, "the second remark");
+        // The editors have identified every work, so their "desconocido" is one that bears no name.
+        if metadata.get("author").is_none() && !author.trim().is_empty() {
+            metadata.offer("author", ANONYMOUS, Basis::Source, "the second remark");
+        }
         let title = title.split_once("] ").map_or(title, |(_, title)| title);
         metadata.offer("title", title, Basis::Source, "the third remark");
         let printed = imprint.rsplit_once('|').map_or(imprint, |(_, year)| year);

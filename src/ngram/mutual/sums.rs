@@ -10,7 +10,7 @@ const MAX_TEXTS_PER_HOLDER: usize = 14;
 
 /// So many such additions wait to be made together, so many columns at a time. The sums then stay
 /// in registers, and the counts in the nearest cache.
-const BATCH: usize = 64;
+const BATCH: usize = 128;
 const COLUMNS: usize = 32;
 
 type Block = [f64; COLUMNS];

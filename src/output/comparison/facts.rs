@@ -17,6 +17,9 @@ const MAX_DESCRIBED: usize = 3;
 /// Adjusted p this near the limit often cross it when other passages are drawn. Set by judgement.
 const BORDERLINE: std::ops::Range<f64> = 0.02..0.125;
 
+/// Rules that mean nothing get a net share of up to about so many per cent, as `docs/results.md` shows.
+const SHARE_OF_NONSENSE: u8 = 5;
+
 impl Comparison {
     pub(in crate::output) fn facts(&self) -> Value {
         let frame = &self.frame;
@@ -37,12 +40,11 @@ impl Comparison {
                     .filter(|step| step.verdict == Some(verdict)),
             )
         };
-        let with_share =
-            self.pairs_where(|pair| pair.spelling_share.is_some_and(|share| share.low.is_some()));
+        let with_share = self.pairs_where(|pair| pair.spelling_share.is_some());
         let mut clear_shares = with_share.clone();
         clear_shares.retain(|pair| {
             pair.spelling_share
-                .is_some_and(|share| share.low > Some(0.0))
+                .is_some_and(|share| share.low > Some(f64::from(SHARE_OF_NONSENSE)))
         });
         let lacks_units = |pair: &Difference| {
             let mut sides = [pair.pair.a, pair.pair.b].into_iter().zip(pair.units);
@@ -89,7 +91,8 @@ impl Comparison {
             "differing_steps": steps_where(Verdict::Differs).len(),
             "largest_steps": self.described(steps_where(Verdict::Differs), |pair| pair.excess),
             "undetermined_steps": self.names(&steps_where(Verdict::Undetermined)),
-            "shares": with_share.len(),
+            "share_of_nonsense": SHARE_OF_NONSENSE,
+        "shares": with_share.len(),
             "clear_shares": clear_shares.len(),
             "largest_shares": self.described(clear_shares, |pair| pair.spelling_share),
             "cannot_pass": self.names(&self.pairs_where(cannot_pass)),
