@@ -69,7 +69,8 @@ pub enum Error {
          Without --locked, the run goes on with what is here, and writes a new lock.",
         lines(differences),
         other_version.as_ref().map_or_else(String::new, |version| {
-            format!("The lock is from dair {version}, and this is {}; use that version to repeat it.\n", env!("CARGO_PKG_VERSION"))
+            let own = env!("CARGO_PKG_VERSION");
+            format!("The lock is from dair {version}, and this is {own}; use that version.\n")
         })
     )]
     NotAsLocked {

@@ -19,7 +19,7 @@
 //! | Keep, fetch and correct them | [`Catalogue`], [`Entry`], [`Filter`], [`Scheme`], [`Query`] |
 //! | Screen and split them | [`Audit`], [`Design`], [`Split`], [`Corpus`] |
 //! | Rewrite their spelling | [`Rules`] |
-//! | Test whether groups differ | [`AuthorTable`], [`Sampling`], [`Comparison`], [`Difference`], [`Verdict`] |
+//! | Test whether groups differ | [`AuthorTable`], [`Sampling`], [`Comparison`], [`Verdict`] |
 //! | Measure distances | [`Measure`], [`Distances`], [`Estimate`] |
 //! | Train a model once, and ask it again | [`Model`] |
 //! | Read and write results | [`Results`], [`Table`], [`Corpus::export`] |

@@ -52,7 +52,7 @@ fn write_tokens(corpus: &Corpus, scratch: &Path) -> Result<usize> {
 }
 
 /// A text as one sentence of symbols, with `#` for the boundary.
-fn line(text: &Text) -> String {
+pub fn line(text: &Text) -> String {
     let mut line = String::new();
     for symbol in Method::KneserNey.symbols(&text.body).chars() {
         line.extend([if symbol == ' ' { '#' } else { symbol }, ' ']);

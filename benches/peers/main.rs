@@ -1,6 +1,7 @@
 //! Times dair against its peers, side by side. `docs/performance.md` says how to run it.
 
 mod adaptation;
+mod comparison;
 mod extraction;
 mod kenlm;
 mod transcription;
@@ -29,6 +30,13 @@ enum Benchmark {
         kenlm: PathBuf,
         /// A split folder
         corpus: PathBuf,
+    },
+    /// The author table and its tests, against KenLM
+    Comparison {
+        /// The folder with lmplz and query, built for order 7
+        kenlm: PathBuf,
+        /// A catalogue whose texts have authors
+        catalogue: PathBuf,
     },
     /// Embeddings against gensim and fastText, and the language model against PyTorch
     Adaptation {
@@ -64,6 +72,7 @@ fn main() -> Result<()> {
         Some(Benchmark::Matrix { kenlm, corpus }) => {
             kenlm::compare(&kenlm, &corpus.canonicalize()?)
         }
+        Some(Benchmark::Comparison { kenlm, catalogue }) => comparison::compare(&kenlm, &catalogue),
         Some(Benchmark::Adaptation {
             python,
             fasttext,

@@ -18,7 +18,8 @@ pub struct Compare {
     /// Compare only texts that agree in these fields, or `none` [default: genre,form where known]
     #[arg(long, value_name = "FIELDS", value_delimiter = ',', num_args = 1..)]
     within: Vec<String>,
-    /// The field whose values vary independently, or `text` [default: author; with --by author, work]
+    /// The field whose values vary independently, or `text` [default: author; with --by author,
+    /// work]
     #[arg(long, value_name = "FIELD")]
     unit: Option<String>,
     /// The symbols taken from each unit [default: 10,000, or fewer if too few units would remain]
@@ -30,7 +31,8 @@ pub struct Compare {
     /// Print something else than the pairs of groups
     #[arg(long, value_name = "WHAT")]
     list: Option<Listing>,
-    /// Also write each unit's sample into this folder, which must be new, empty, or an earlier export
+    /// Also write each unit's sample into this folder, which must be new, empty, or an earlier
+    /// export
     #[arg(long, value_name = "DIR")]
     samples_to: Option<PathBuf>,
     /// Compare the files in this folder or zip instead of the catalogue

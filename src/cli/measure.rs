@@ -104,7 +104,8 @@ impl Explain {
         let summary = distances.summary(group, other)?;
         let test_texts = distances.table("groups")?;
         if test_texts.column("test_texts")?.contains(&&Cell::Count(1)) {
-            console.note("a group has only one test text, whose subject cannot be told from the group's habits");
+            console
+                .note("a group has one test text, so its subject may pass for the group's habits");
         }
         if console.format != Format::Table {
             console.note(&summary);

@@ -4,13 +4,13 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::contrast::{Contrast, Jackknifed, Sides};
+use super::frame::Frame;
 use super::permutation::{self, holm};
-use super::table::{Frame, Symmetric};
+use super::table::Symmetric;
 use super::{AuthorTable, map, random_for};
 use crate::distance::{Estimate, Variance};
 use crate::error::refuse;
 use crate::model::label::{Label, Pair};
-use crate::model::metadata::author::MAX_UNKNOWN_SHARE;
 use crate::{Progress, Result};
 
 /// The chance that any pair is wrongly said to differ.
@@ -108,19 +108,6 @@ impl Comparison {
     }
 }
 
-impl Frame {
-    pub fn units_of(&self, group: usize) -> std::ops::Range<usize> {
-        let first_of = |group: usize| self.units.partition_point(|unit| unit.group < group);
-        first_of(group)..first_of(group + 1)
-    }
-
-    /// Whether too many of these units may be by one author for them to count as independent.
-    pub fn are_unknown(&self, units: impl Iterator<Item = usize>) -> bool {
-        let shares: Vec<f64> = units.map(|unit| self.units[unit].unknown_share).collect();
-        shares.iter().sum::<f64>() > MAX_UNKNOWN_SHARE * shares.len() as f64 + f64::EPSILON
-    }
-}
-
 impl AuthorTable {
     /// Compares every two groups. If the measure has rules, those that differ get spelling's share.
     pub fn compare(&self, progress: &dyn Progress) -> Result<Comparison> {
@@ -129,11 +116,16 @@ impl AuthorTable {
         let pairs: Vec<Pair> = (0..groups)
             .flat_map(|a| (a + 1..groups).map(move |b| Pair { a, b }))
             .collect();
+        let has_two_units = |group: usize| self.frame.units_of(group).len() >= 2;
+        let testable = pairs
+            .iter()
+            .filter(|pair| has_two_units(pair.a) && has_two_units(pair.b))
+            .count();
         progress.begin("Testing", pairs.len() as u64);
         let compared = pairs.par_iter().with_max_len(1).map(|&pair| {
             progress.go_on()?;
             progress.advance(1);
-            Ok(compare_pair(&self.frame, &table, pair, pairs.len()))
+            Ok(compare_pair(&self.frame, &table, pair, testable))
         });
         let (compared, places) = rayon::join(
             || compared.collect::<Result<(Vec<_>, Vec<_>)>>(),

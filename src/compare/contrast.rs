@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::table::{Frame, Symmetric};
+use super::frame::Frame;
+use super::table::Symmetric;
 use crate::distance::Variance;
 
 /// The units of two groups, in strata that have two or more of each.

@@ -7,9 +7,11 @@
 
 mod comparison;
 mod contrast;
+mod frame;
 mod map;
 mod passages;
 mod permutation;
+mod request;
 mod sampling;
 mod spelling;
 mod table;
@@ -20,11 +22,11 @@ mod units;
 pub use comparison::{Comparison, Difference, Verdict};
 pub(crate) use comparison::{Obstacle, SIGNIFICANCE};
 pub(crate) use permutation::PERMUTATIONS;
+pub(crate) use request::Request;
 pub use sampling::Sampling;
 pub(crate) use sampling::{DEFAULT_SAMPLE, ENOUGH_UNITS};
 pub(crate) use spelling::CONTROLS;
 pub use table::AuthorTable;
-pub(crate) use table::Request;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;

@@ -119,9 +119,11 @@ mod tests {
             pieces in proptest::collection::vec("([a-cж字]{1,9}[,. ] ){12,90}", 1..5),
             phase in 0.0..1.0f64,
         ) {
-            let wrapped: Vec<String> = pieces.iter().map(|piece| piece.replace(' ', "\n   ")).collect();
-            let of = |pieces: &[String]| sample(&Vec::from_iter(pieces.iter().map(String::as_str)), 200, phase);
-            let (plain, wrapped) = (of(&pieces), of(&wrapped));
+            let of = |space: &str| {
+                let pieces = Vec::from_iter(pieces.iter().map(|piece| piece.replace(' ', space)));
+                sample(&Vec::from_iter(pieces.iter().map(String::as_str)), 200, phase)
+            };
+            let (plain, wrapped) = (of(" "), of("\n   "));
             prop_assert_eq!(words(&plain), words(&wrapped));
 
             let all = opening(&pieces.concat(), usize::MAX).1;

@@ -78,7 +78,8 @@ impl Sampling {
         if design.grouping_fields().contains(&field) {
             refuse!(
                 Setting,
-                "`{field}` makes the groups, so each would be one unit; choose another unit, such as work"
+                "`{field}` makes the groups, so each would be one unit; choose another unit, \
+                 such as work"
             );
         }
         if ["text", "file", "name", "id"].contains(&field.as_str()) {
@@ -106,7 +107,8 @@ impl Sampling {
             if by.contains(field) {
                 refuse!(
                     Setting,
-                    "`{field}` makes the groups, so they cannot be compared within it; take it out of one or the other"
+                    "`{field}` makes the groups, so they cannot be compared within it; take it \
+                     out of one or the other"
                 );
             }
         }

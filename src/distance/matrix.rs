@@ -211,8 +211,8 @@ impl Matrix {
         }
     }
 
-    /// The sum and its margin. The terms come by test set: models scored on the same texts err together, while different
-    /// test sets err independently.
+    /// The sum and its margin. The terms come by test set: models scored on the same texts err
+    /// together, while different test sets err independently.
     fn weighted_sum(&self, by_test_set: &[&[Term]]) -> (f64, Option<f64>) {
         let mut by_split = vec![0.0; self.splits.len()];
         let mut variances = Vec::new();

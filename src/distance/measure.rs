@@ -64,7 +64,8 @@ impl Measure {
     }
 
     /// Scores every group's test texts under every group's model.
-    /// Too much overlap between them, in any spelling that is measured, is an error or, if it is allowed, a note.
+    /// Too much overlap between them, in any spelling that is measured, is an error or, if it is
+    /// allowed, a note.
     pub fn distances(&self, corpus: &Corpus, progress: &dyn Progress) -> Result<Distances> {
         corpus.check_measurable()?;
         let measure = |corpus: &Corpus, spelling| {

@@ -25,7 +25,8 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
             .and_then(|file| file.contents_utf8())
             .map(str::to_owned))
     });
-    // Neither a user's line break nor a value that is alone on its line and empty may end a paragraph.
+    // Neither a user's line break nor a value that is alone on its line and empty may end a
+    // paragraph.
     templates.set_formatter(|out, state, value| {
         let text = value.to_string();
         let text = match state.auto_escape() {

@@ -13,8 +13,8 @@ use crate::{Progress, Result};
 /// The length of the n-grams that are listed: short enough to show a spelling, not a word.
 const NGRAM_LENGTH: usize = 3;
 
-/// One author in this many is left out of each rate, up to the maximum. Set by judgement: with more,
-/// short texts would share almost nothing.
+/// One author in this many is left out of each rate, up to the maximum. Set by judgement: with
+/// more, short texts would share almost nothing.
 const AUTHORS_PER_LEFT_OUT: usize = 3;
 const MAX_LEFT_OUT: usize = 3;
 
@@ -29,7 +29,8 @@ const SYMBOLS_BETWEEN_CHECKS: usize = 1 << 20;
 pub(crate) struct Contribution {
     /// The word, n-gram or text.
     pub form: String,
-    /// What it counts for, as a share of the excess surprisal of all items of its kind that have any.
+    /// What it counts for, as a share of the excess surprisal of all items of its kind that have
+    /// any.
     pub share: f64,
     /// How often it occurs in the test texts.
     pub count: u64,

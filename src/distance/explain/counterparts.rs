@@ -107,7 +107,8 @@ pub(super) fn name_counterparts(words: &mut [Contribution], own: &WordCounts, ot
                     || changes(form, candidate).iter().all(is_regular)
             })
             .peekable();
-        // A form that both groups write may have replaced it, and is then nearer than any with other letters.
+        // A form that both groups write may have replaced it, and is then nearer than any with
+        // other letters.
         let is_given_up = own.get(form) > MIN_PREFERENCE * other.get(form);
         let reaccented = commonest_accents.get(&fold(form)).map(|&(_, found)| found);
         let reaccented =

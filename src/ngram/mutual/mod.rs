@@ -303,6 +303,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::ngram::opening;
 
     proptest! {
         #![proptest_config(crate::seeded(24))]
@@ -316,11 +317,12 @@ mod tests {
             let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
             let groups: Vec<Vec<&str>> = texts.iter().map(|&text| vec![text]).collect();
             let found = mutual_scores(&texts, &settings, &()).unwrap();
-            for (model, scores) in score(&groups, &groups, &settings, &()).unwrap().iter().enumerate() {
+            let models = score(&groups, &groups, &settings, &()).unwrap();
+            for (model, scores) in models.iter().enumerate() {
                 for text in (0..texts.len()).filter(|&text| text != model) {
                     let expected = scores.tests[text][0];
                     prop_assert_eq!(found.symbols[text], expected.symbols);
-                    prop_assert_eq!(crate::ngram::opening(texts[text], 99).1 as u64, expected.symbols);
+                    prop_assert_eq!(opening(texts[text], 99).1 as u64, expected.symbols);
                     prop_assert!((found.surprisal(model, text) - expected.surprisal).abs() < 1e-5);
                 }
             }

@@ -92,21 +92,30 @@ impl Report<'_> {
         };
         let perplexities = Perplexity::VARIANTS.iter().map(|&by| {
             json!({
-            "name": by.to_string(),
-            "gains": by_spelling(&|spelling| Kind::Gain(spelling, by)),
-            "saving": self.has_savings().then(|| self.name(Kind::Saving(by))),
+                "name": by.to_string(),
+                "gains": by_spelling(&|spelling| Kind::Gain(spelling, by)),
+                "saving": self.has_savings().then(|| self.name(Kind::Saving(by))),
             })
         });
+        let task =
+            |&task: &Task| json!({ "name": task.to_string(), "description": description(task) });
+        let spellings = self
+            .spellings()
+            .map(|spelling| self.spelling_name(spelling));
         let facts = json!({
-        "title": self.plan.title,
-        "notes": notes,
-        "seeds": self.plan.settings.seeds.len(),
-        "spellings": Vec::from_iter(self.spellings().map(|spelling| self.spelling_name(spelling))),
-        "tasks": Vec::from_iter(self.tasks.iter().map(|&task| json!({ "name": task.to_string(), "description": description(task) }))),
-        "perplexities": Vec::from_iter(perplexities),
-        "nip": by_spelling(&|spelling| Kind::Nip(spelling, Perplexity::Token)),
-        "names": { "baseline": self.name(Kind::Baseline), "scores": self.name(Kind::Scores), "by_distance": self.name(Kind::NipByDistance) },
-        "method": self.method(),
+            "title": self.plan.title,
+            "notes": notes,
+            "seeds": self.plan.settings.seeds.len(),
+            "spellings": Vec::from_iter(spellings),
+            "tasks": Vec::from_iter(self.tasks.iter().map(task)),
+            "perplexities": Vec::from_iter(perplexities),
+            "nip": by_spelling(&|spelling| Kind::Nip(spelling, Perplexity::Token)),
+            "names": {
+                "baseline": self.name(Kind::Baseline),
+                "scores": self.name(Kind::Scores),
+                "by_distance": self.name(Kind::NipByDistance),
+            },
+            "method": self.method(),
         });
         page.finish("adaptation.html", facts).files
     }

@@ -45,14 +45,22 @@ impl Distances {
             };
             (1..matrix.repeats()).all(|split| names(split).eq(names(0)))
         };
+        let is_too_uneven =
+            |group: usize| !has_few_authors(group) && matrix.pld(group, group).low.is_none();
+        let dominant = matrix
+            .groups()
+            .filter_map(|group| dominant_author(matrix, group));
+        let are_authors = matrix
+            .groups()
+            .all(|group| is_named_after_its_author(matrix, group));
         let facts = json!({
             "min_authors": MIN_AUTHORS,
-        "groups_are_authors": matrix.groups().all(|group| is_named_after_its_author(matrix, group)),
+            "groups_are_authors": are_authors,
             "few_authors": groups_where(&has_few_authors),
-            "too_uneven": groups_where(&|group| !has_few_authors(group) && matrix.pld(group, group).low.is_none()),
+            "too_uneven": groups_where(&is_too_uneven),
             "unknown_authors": groups_where(&|group| matrix.has_unknown_authors(group)),
             "on_both_sides": groups_where(&has_author_in_training),
-            "dominant": Vec::from_iter(matrix.groups().filter_map(|group| dominant_author(matrix, group))),
+            "dominant": Vec::from_iter(dominant),
             "other_script": other_script(matrix),
             "unequal": unequal_sizes(matrix),
             "repeats": matrix.repeats(),
@@ -107,5 +115,7 @@ fn unequal_sizes(matrix: &Matrix) -> Option<Value> {
     let smallest = matrix.groups().min_by_key(size)?;
     let largest = matrix.groups().max_by_key(size)?;
     let ratio = size(&largest) as f64 / size(&smallest) as f64;
-    (ratio > MAX_SIZE_RATIO).then(|| json!({ "largest": matrix.name(largest), "smallest": matrix.name(smallest), "ratio": ratio }))
+    let [largest, smallest] = [largest, smallest].map(|group| matrix.name(group));
+    (ratio > MAX_SIZE_RATIO)
+        .then(|| json!({ "largest": largest, "smallest": smallest, "ratio": ratio }))
 }

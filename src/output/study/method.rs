@@ -23,6 +23,9 @@ pub(super) fn paragraphs(study: &Study, outcome: &Outcome) -> Vec<String> {
     for text in &survey.left_out {
         *left_out.entry(&text.reason).or_default() += 1;
     }
+    let left_out = left_out
+        .iter()
+        .map(|(reason, texts)| format!("{reason}: {texts}"));
     let to_four_decimals = |weight: &f64| ((weight * 1e4).round() / 1e4).to_string();
     let measured = outcome.split.iter().zip(&outcome.distances).next();
     let facts = json!({
@@ -33,7 +36,7 @@ pub(super) fn paragraphs(study: &Study, outcome: &Outcome) -> Vec<String> {
         "rules": measure.rules.as_ref().map(rules),
         "periods": periods(study, outcome),
         "survey": survey,
-        "left_out": Vec::from_iter(left_out.iter().map(|(reason, texts)| format!("{reason}: {texts}"))),
+        "left_out": Vec::from_iter(left_out),
         "comparison": outcome.comparison.as_ref().ok().map(|comparison| comparison.facts()),
         "split": measured.map(|(split, distances)| split_facts(study, survey, split, distances)),
     });
@@ -45,7 +48,11 @@ pub(super) fn references(study: &Study, outcome: &Outcome) -> Vec<String> {
         .comparison
         .iter()
         .flat_map(|comparison| &comparison.differences);
-    let facts = json!({ "method": study.measure.method(), "tested": pairs.filter(|pair| pair.p.is_some()).count(), "has_pld": outcome.distances.is_ok() });
+    let facts = json!({
+        "method": study.measure.method(),
+        "tested": pairs.filter(|pair| pair.p.is_some()).count(),
+        "has_pld": outcome.distances.is_ok(),
+    });
     let mut references = templates::paragraphs("references.txt", &facts);
     for set in study.measure.rules.iter().flat_map(Rules::sets) {
         references.extend(set.citations.iter().cloned());
@@ -123,8 +130,8 @@ fn split_facts(study: &Study, survey: &Survey, split: &Split, distances: &Distan
         "balance": study.design.balance,
         "authors_apart": study.design.authors_apart,
         // Rounded up, since it is stated as a bound.
-    "overlap": (1e4 * overlaps.copied().fold(0.0, f64::max)).ceil() / 100.0,
-    "too_thin": Vec::from_iter(too_thin),
+        "overlap": (1e4 * overlaps.copied().fold(0.0, f64::max)).ceil() / 100.0,
+        "too_thin": Vec::from_iter(too_thin),
         "repeats": distances.repeats(),
         "has_intervals": matrix.groups().any(|group| matrix.pld(group, group).low.is_some()),
         "has_excess_intervals": pairs.any(|(a, b)| matrix.excess(a, b).low.is_some()),

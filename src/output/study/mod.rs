@@ -113,12 +113,13 @@ fn add_distances(page: &mut Page, measured: &Distances, survey: &Survey) -> Valu
                 "others": distances::other_contributions(explanation),
             })
         });
-        explanations.push(json!({ "summary": distances::summary(measured, explained.pair), "directions": directions }));
+        let summary = distances::summary(measured, explained.pair);
+        explanations.push(json!({ "summary": summary, "directions": directions }));
     }
     json!({
         "spellings": measured.spellings(),
         "repeats": measured.repeats(),
-    "limits": measured.notes(),
+        "limits": measured.notes(),
         "landmark": landmark(measured),
         "explanations": explanations,
     })

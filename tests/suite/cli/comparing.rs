@@ -231,7 +231,11 @@ fn charters_that_share_a_formula_are_measured_without_it() {
             format!("{formula}{}", invented(at, 150)),
         );
     }
-    folder.write("study.toml", "[[source]]\npath = 'texts'\nfolders = 'period'\nset = { language = 'xx', author = 'anonymous' }\n");
+    folder.write(
+        "study.toml",
+        "[[source]]\npath = 'texts'\nfolders = 'period'\n\
+         set = { language = 'xx', author = 'anonymous' }\n",
+    );
     let rows = folder.rows("run study.toml");
     assert!(rows.iter().all(|row| number(row, "overlap") == 0.0));
     assert!(

@@ -54,7 +54,9 @@ pub(super) fn preamble<'a>(cells: impl Iterator<Item = &'a String>) -> (String, 
         .map(|(name, _)| name.as_str())
         .chain(["Noto Serif or DejaVu Serif"]);
     let first_line = format!(
-        r"lualatex compiles this file alone, or by \input in a document with \usepackage{{fontspec}} {PACKAGES} and a font that has its letters. Alone, it looks for {}",
+        "lualatex compiles this file alone, or by \\input in a document with \
+         \\usepackage{{fontspec}} {PACKAGES} and a font that has its letters. \
+         Alone, it looks for {}",
         Vec::from_iter(named).join(", ")
     );
     fonts.extend(GENERAL_FONTS.map(|name| (name.to_owned(), "dflt".to_owned())));

@@ -11,14 +11,18 @@ use super::{Cell, Table};
 const MAX_UNBROKEN_LINES: usize = 40;
 
 /// Takes its argument only where no document has begun.
-const IF_ALONE: &str = r"\csname @\expandafter\ifx\csname @nodocument\endcsname\relax gobble\else firstofone\fi\endcsname";
+const IF_ALONE: &str = concat!(
+    r"\csname @\expandafter\ifx\csname @nodocument\endcsname\relax ",
+    r"gobble\else firstofone\fi\endcsname"
+);
 
 impl Table {
     pub(super) fn latex(&self) -> String {
         let lines = self.lines(Cell::to_string);
         let (first_line, preamble) = preamble(lines.iter().flatten());
         let mut latex = format!(
-            "% {first_line}\n\\def\\dairend{{}}\n{IF_ALONE}{{%\n\\documentclass{{article}}\n{preamble}\
+            "% {first_line}\n\\def\\dairend{{}}\n{IF_ALONE}{{%\n\
+             \\documentclass{{article}}\n{preamble}\
              \\def\\dairend{{\\end{{document}}}}\\begin{{document}}}}%\n\
              \\begingroup\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}\n"
         );
@@ -51,11 +55,13 @@ fn tabular(panel: &Panel, lines: &[Vec<String>], may_break: bool) -> String {
     let body: String = lines[1..].iter().map(row).collect();
     if may_break {
         format!(
-            "\\begin{{longtable}}{{{alignment}}}\n\\toprule\n{header}\\midrule\n\\endhead\n\\bottomrule\n\\endfoot\n{body}\\end{{longtable}}\n"
+            "\\begin{{longtable}}{{{alignment}}}\n\\toprule\n{header}\\midrule\n\\endhead\n\
+             \\bottomrule\n\\endfoot\n{body}\\end{{longtable}}\n"
         )
     } else {
         format!(
-            "\\noindent\\begin{{tabular}}{{{alignment}}}\n\\toprule\n{header}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n"
+            "\\noindent\\begin{{tabular}}{{{alignment}}}\n\\toprule\n{header}\\midrule\n\
+             {body}\\bottomrule\n\\end{{tabular}}\n"
         )
     }
 }
