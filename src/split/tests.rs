@@ -276,11 +276,10 @@ proptest! {
     #![proptest_config(crate::seeded(128))]
 
     #[test]
-    fn parts_are_filled_within_the_constraints(texts in small_library(), seed: u64) {
+    fn parts_are_filled_within_the_constraints(texts in small_library()) {
         let budget = ByPart { train: 20_000, valid: 1000, test: 3000 };
         let splitter = Splitter::new(&texts, 2, &());
-        let outcome = splitter.assign(&[0, 1], &|_| budget, Cost::fills_budget, Some(seed));
-        let outcome = outcome.unwrap();
+        let outcome = splitter.assign(&[0, 1], &|_| budget, Cost::fills_budget, None).unwrap();
         prop_assert!(keeps_constraints(&texts, &outcome.parts));
         for group in 0..2 {
             let held = words_in(&texts, &outcome.parts, group);

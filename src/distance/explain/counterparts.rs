@@ -243,7 +243,7 @@ mod tests {
         let counts = |words: &str| {
             WordCounts::of(&[Text::new("", format!("{words} ").repeat(5))], &()).unwrap()
         };
-        let own = counts("thüre thal theil muth rath elle kakó kako à é e e e e e");
+        let own = counts("thüre thal theil muth rath elle kakó kako à a a a é e e e e e");
         let other = counts("truhe tal teil mut rat ele kako kavo á á a a a é e e e e e");
         let word = |form: &str| Contribution {
             form: form.to_owned(),
