@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use dair::{AuthorTable, Cell, Comparison, Design, Format, Layout, Progress, Sampling, Table};
+use dair::{AuthorTable, Comparison, Design, Format, Layout, Progress, Sampling, Table};
 
 use super::arguments::{ALREADY_READ, Measuring, Reading, Selection, large_number};
 use super::console::{Console, counted};
@@ -129,8 +129,7 @@ fn print_for_reading(comparison: &Comparison, console: &Console) -> Result<()> {
     console.table(&shown)?;
     console.print("\n")?;
     for sentence in comparison.findings() {
-        // As a cell, it is shown without any control characters.
-        console.print(&format!("{}\n", Cell::from(sentence)))?;
+        console.line(&sentence)?;
     }
     Ok(())
 }

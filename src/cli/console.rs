@@ -5,7 +5,7 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use dair::{Format, Progress, Table};
+use dair::{Cell, Format, Progress, Table};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 /// `1 text`, `1,200 texts`.
@@ -43,6 +43,11 @@ impl Console {
         self.bar.finish_and_clear();
         let mut out = std::io::stdout().lock();
         Ok(out.write_all(text.as_bytes()).and_then(|()| out.flush())?)
+    }
+
+    /// A line that may hold the user's text, without any control characters.
+    pub fn line(&self, line: &str) -> anyhow::Result<()> {
+        self.print(&format!("{}\n", Cell::from(line)))
     }
 
     pub fn table(&self, table: &Table) -> anyhow::Result<()> {

@@ -125,9 +125,9 @@ fn print_contributions(
     train: &str,
     test: &str,
 ) -> Result<()> {
-    // As a cell, it is shown without any control characters in the groups' names.
-    let heading = Cell::from(format!("What in {test} surprises the model of {train}"));
-    console.print(&format!("\n{heading}\n\n"))?;
+    console.print("\n")?;
+    console.line(&format!("What in {test} surprises the model of {train}"))?;
+    console.print("\n")?;
     let mut tables = Vec::new();
     for kind in Distances::KINDS {
         let table = distances.contributions(train, test, kind)?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use dair::{Catalogue, Cell, Format, Progress, Results, Study, Table};
+use dair::{Catalogue, Format, Progress, Results, Study, Table};
 
 use super::Context;
 use super::arguments::load_study;
@@ -98,8 +98,7 @@ fn tell_of(study: &Study, results: &Results, out: &Path, context: &Context) -> R
 }
 
 fn print_summary(study: &Study, results: &Results, console: &Console) -> Result<()> {
-    // As cells, they are shown without any control characters.
-    let print = |line: &str| console.print(&format!("{}\n", Cell::from(line)));
+    let print = |line: &str| console.line(line);
     study
         .title
         .lines()

@@ -112,10 +112,7 @@ impl AuthorTable {
     /// Compares every two groups. If the measure has rules, those that differ get spelling's share.
     pub fn compare(&self, progress: &dyn Progress) -> Result<Comparison> {
         let table = Symmetric::of(&self.scores, &self.scores.symbols);
-        let groups = self.frame.labels.len();
-        let pairs: Vec<Pair> = (0..groups)
-            .flat_map(|a| (a + 1..groups).map(move |b| Pair { a, b }))
-            .collect();
+        let pairs: Vec<Pair> = Pair::all(self.frame.labels.len()).collect();
         let has_two_units = |group: usize| self.frame.units_of(group).len() >= 2;
         let testable = pairs
             .iter()

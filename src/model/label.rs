@@ -66,6 +66,13 @@ pub(crate) struct Pair {
     pub b: usize,
 }
 
+impl Pair {
+    /// Every two of so many groups, by the first and then by the second.
+    pub fn all(groups: usize) -> impl Iterator<Item = Self> {
+        (0..groups).flat_map(move |a| (a + 1..groups).map(move |b| Self { a, b }))
+    }
+}
+
 /// The groups of each language or variety that is divided into periods, in order of time.
 pub(crate) fn series(labels: &[Label]) -> Vec<Vec<usize>> {
     let has_period = |&group: &usize| labels[group].period.is_some();

@@ -93,8 +93,8 @@ impl<'a> Excesses<'a> {
         if groups > MAX_GROUPS_IN_HEAT_MAP {
             return Vec::new();
         }
-        let pairs = (0..groups).flat_map(|b| (0..b).map(move |a| Pair { a, b }));
-        let all = pairs.flat_map(|pair| {
+
+        let all = Pair::all(groups).flat_map(|pair| {
             self.spellings
                 .iter()
                 .filter_map(move |spelling| (spelling.excess)(pair))

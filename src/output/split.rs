@@ -150,16 +150,20 @@ pub(super) fn left_out(texts: &[LeftOut]) -> Table {
     table
 }
 
+pub(super) fn count_by_reason(texts: &[LeftOut]) -> BTreeMap<&str, u64> {
+    let mut counts = BTreeMap::new();
+    for text in texts {
+        *counts.entry(text.reason.as_str()).or_default() += 1;
+    }
+    counts
+}
+
 /// How many texts were left out for each reason, if any were.
 pub(super) fn left_out_note(texts: &[LeftOut]) -> Option<String> {
     if texts.is_empty() {
         return None;
     }
-    let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
-    for text in texts {
-        *counts.entry(&text.reason).or_default() += 1;
-    }
-    let reasons: Vec<String> = counts
+    let reasons: Vec<String> = count_by_reason(texts)
         .into_iter()
         .map(|(reason, count)| format!("{reason}: {}", thousands(count)))
         .collect();

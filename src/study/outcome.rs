@@ -123,11 +123,16 @@ impl Stages<'_> {
             };
             let table = request.table(&audit, |text| self.catalogue.body(&audit.entries[text]));
             let comparison = self.attempt(table.and_then(|table| table.compare(progress)))?;
-            let pool = self.attempt(Pool::of(&study.design, &audit, &study.scheme))?;
-            let survey = pool.map_or_else(
-                |_| Survey::default(),
-                |pool| Survey::of(&pool, &audit, &study.scheme),
-            );
+            let survey = match &comparison {
+                Ok(comparison) => comparison.frame.survey.clone(),
+                Err(_) => {
+                    let pool = self.attempt(Pool::of(&study.design, &audit, &study.scheme))?;
+                    pool.map_or_else(
+                        |_| Survey::default(),
+                        |pool| Survey::of(&pool, &audit, &study.scheme),
+                    )
+                }
+            };
             Ok(Compared { survey, comparison })
         })
     }

@@ -229,9 +229,7 @@ fn notable_pairs(matrix: &Matrix) -> Vec<Pair> {
         candidates.extend(steps.max_by(|x, y| excess(x).total_cmp(&excess(y))));
     }
     if candidates.is_empty() {
-        let pairs = matrix
-            .groups()
-            .flat_map(|b| (0..b).map(move |a| Pair { a, b }));
+        let pairs = Pair::all(matrix.labels.len());
         candidates.extend(pairs.max_by(|x, y| excess(x).total_cmp(&excess(y))));
     }
     let mut pairs = Vec::new();

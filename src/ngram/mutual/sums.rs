@@ -5,7 +5,7 @@ use multiversion::multiversion;
 use crate::ngram::score::NATS_PER_UNIT;
 
 /// Once one text in this many has something, its terms are added to whole rows, which goes several
-/// numbers at a time. Set by measurement.
+/// numbers at a time. Set by judgement, from what the two ways cost.
 const MAX_TEXTS_PER_HOLDER: usize = 14;
 
 /// So many such additions wait to be made together, so many columns at a time. The sums then stay

@@ -1,6 +1,5 @@
 //! A report's account of its method: what was done and reached, for the user to adapt.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -8,6 +7,8 @@ use serde_json::{Value, json};
 use crate::catalogue::Split;
 use crate::distance::Distances;
 use crate::model::corpus::Part;
+use crate::model::label::Pair;
+use crate::output::split::count_by_reason;
 use crate::output::templates;
 use crate::rules::Rules;
 use crate::split::Survey;
@@ -19,12 +20,8 @@ const HASH_DIGITS: usize = 12;
 pub(super) fn paragraphs(study: &Study, outcome: &Outcome) -> Vec<String> {
     let measure = &study.measure;
     let survey = &outcome.survey;
-    let mut left_out: BTreeMap<&str, usize> = BTreeMap::new();
-    for text in &survey.left_out {
-        *left_out.entry(&text.reason).or_default() += 1;
-    }
-    let left_out = left_out
-        .iter()
+    let left_out = count_by_reason(&survey.left_out)
+        .into_iter()
         .map(|(reason, texts)| format!("{reason}: {texts}"));
     let to_four_decimals = |weight: &f64| ((weight * 1e4).round() / 1e4).to_string();
     let measured = outcome.split.iter().zip(&outcome.distances).next();
@@ -119,7 +116,7 @@ fn split_facts(study: &Study, survey: &Survey, split: &Split, distances: &Distan
         .iter()
         .flat_map(|matrix| matrix.overlap.shares.iter().flatten());
     let matrix = distances.matrix();
-    let mut pairs = matrix.groups().flat_map(|a| (0..a).map(move |b| (a, b)));
+    let mut pairs = Pair::all(matrix.labels.len());
     json!({
         "seed": split.seed,
         "texts": split.members.len(),
@@ -134,6 +131,6 @@ fn split_facts(study: &Study, survey: &Survey, split: &Split, distances: &Distan
         "too_thin": Vec::from_iter(too_thin),
         "repeats": distances.repeats(),
         "has_intervals": matrix.groups().any(|group| matrix.pld(group, group).low.is_some()),
-        "has_excess_intervals": pairs.any(|(a, b)| matrix.excess(a, b).low.is_some()),
+        "has_excess_intervals": pairs.any(|Pair { a, b }| matrix.excess(a, b).low.is_some()),
     })
 }
