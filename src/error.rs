@@ -70,7 +70,7 @@ pub enum Error {
         lines(differences),
         other_version.as_ref().map_or_else(String::new, |version| {
             let own = env!("CARGO_PKG_VERSION");
-            format!("The lock is from dair {version}, and this is {own}; use that version.\n")
+            format!("The lock is from dair {version}, and this is {own}; use {version}.\n")
         })
     )]
     NotAsLocked {
