@@ -59,6 +59,7 @@ pub use distance::{Distances, Estimate, Measure, Model};
 pub use error::{Error, Result};
 pub use extract::ReadOptions;
 pub use model::corpus::{Corpus, Part, Text};
+pub use model::dropped::{Dropped, Reason};
 pub use model::metadata::{Filter, Metadata, Scheme};
 pub use ngram::Method;
 pub use output::{Cell, Format, Layout, Results, Table};

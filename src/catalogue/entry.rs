@@ -196,6 +196,7 @@ impl Catalogue {
             metadata: entry.metadata.clone(),
             format: entry.format.clone(),
             warnings: entry.warnings.clone(),
+            ..Text::default()
         })
     }
 }

@@ -250,6 +250,7 @@ impl Stack<'_> {
             no_stage: given.no_stage && !declared.no_stage,
             encoding: given.encoding.filter(|_| declared.encoding.is_none()),
             format: given.format.filter(|_| declared.format.is_none()),
+            drop_lines: given.drop_lines.filter(|_| declared.drop_lines.is_none()),
             language: None,
         };
         Carried {

@@ -96,13 +96,14 @@ pub const ALREADY_READ: &str = "catalogued texts were read when they were added;
                                 the like to `dair add`, or use --dir";
 
 /// clap leaves a group empty if it has another within it.
-const READING: [&str; 10] = [
+const READING: [&str; 11] = [
     "raw",
     "read_as",
     "encoding",
     "language",
     "regularised",
     "no_stage",
+    "drop_lines",
     "join",
     "metadata",
     "set",
@@ -132,6 +133,9 @@ pub struct Reading {
     /// In TEI, leave out stage directions
     #[arg(long)]
     no_stage: bool,
+    /// Leave out the lines in which this regular expression is found
+    #[arg(long, value_name = "PATTERN")]
+    drop_lines: Option<String>,
     /// Make one text of the page files in each folder
     #[arg(long)]
     join: bool,
@@ -148,6 +152,7 @@ impl Reading {
             no_stage: self.no_stage,
             language: self.language.clone(),
             format: self.read_as.clone(),
+            drop_lines: self.drop_lines.clone(),
         }
     }
 

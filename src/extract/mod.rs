@@ -7,6 +7,7 @@ mod entities;
 mod formats;
 mod hyphens;
 mod input;
+mod members;
 mod options;
 mod page;
 mod reader;
@@ -16,6 +17,8 @@ mod writer;
 mod xml;
 
 use std::borrow::Cow;
+
+use regex::Regex;
 
 pub(crate) use checks::check_size;
 pub use checks::{MAX_BYTES, check_is_text};
@@ -29,6 +32,7 @@ pub(crate) use page::{running_text, selector};
 
 use self::input::Input;
 use crate::model::corpus::Text;
+use crate::model::dropped::{Dropped, Reason};
 use crate::model::metadata::{Basis, Metadata};
 use crate::model::text::{Encoding, decode, is_letter, nfc};
 use crate::{Error, Progress, Result};
@@ -47,6 +51,10 @@ pub struct Extracted {
     pub format: &'static str,
     /// Doubts that the user should see, such as garbled characters.
     pub warnings: Vec<String>,
+    /// What its reader left out.
+    pub dropped: Dropped,
+    /// Whether its lines may end within a word, as those of a page do. Such words are rejoined.
+    divides_words: bool,
     /// Which text it is, if its file is of a kind that holds several.
     pub member: Option<Member>,
     /// Whether [`ReadOptions::language`] can change what is read from this file.
@@ -60,6 +68,29 @@ impl Extracted {
             metadata,
             ..Self::default()
         }
+    }
+
+    fn drop_lines(&mut self, pattern: &Regex) {
+        let mut kept = String::with_capacity(self.text.len());
+        for line in self.text.split_inclusive('\n') {
+            if pattern.is_match(line.trim_end_matches(['\r', '\n'])) {
+                self.dropped.add(Reason::Pattern, line);
+            } else {
+                kept.push_str(line);
+            }
+        }
+        self.text = kept;
+    }
+
+    /// The steps that follow every reader.
+    fn finish(&mut self) {
+        if self.divides_words {
+            self.text = hyphens::rejoin(std::mem::take(&mut self.text));
+        }
+        if let Cow::Owned(composed) = nfc(&self.text) {
+            self.text = composed;
+        }
+        self.warnings.extend(checks::garbled(&self.text));
     }
 }
 
@@ -79,21 +110,22 @@ pub fn extract(name: &str, bytes: Cow<[u8]>, options: &ReadOptions) -> Result<Ve
     let encoding = options.checked_encoding()?;
     let format = options.format.as_deref().map(format_named).transpose()?;
     let is_raw = options.raw || format == Some(RAW);
-    let texts = if !is_raw {
-        let mut texts = read(&Input::new(name, &bytes, encoding, options), format)?;
-        for text in &mut texts {
-            if let Cow::Owned(composed) = nfc(&text.text) {
-                text.text = composed;
-            }
-            text.warnings.extend(checks::garbled(&text.text));
-        }
-        texts
-    } else if is_epub(&bytes) {
-        // As it stands, an ePub is a zip and no text.
-        read(&Input::new(name, &bytes, encoding, options), None)?
-    } else {
+    // As it stands, an ePub is a zip and no text.
+    let mut texts = if is_raw && !is_epub(&bytes) {
         vec![read_raw(name, bytes, encoding)?]
+    } else {
+        let format = format.filter(|_| !is_raw);
+        read(&Input::new(name, &bytes, encoding, options), format)?
     };
+    let unwanted_lines = options.checked_pattern()?;
+    for text in &mut texts {
+        if let Some(pattern) = &unwanted_lines {
+            text.drop_lines(pattern);
+        }
+        if text.format != RAW {
+            text.finish();
+        }
+    }
     without_empty_texts(name, texts)
 }
 
@@ -115,6 +147,7 @@ impl ReadOptions {
                 metadata: extracted.metadata,
                 format: extracted.format.to_owned(),
                 warnings: extracted.warnings,
+                dropped: extracted.dropped,
             });
         }
         Ok(texts)

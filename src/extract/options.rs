@@ -1,5 +1,7 @@
 //! What a user or a source can say about how files are read.
 
+use regex::Regex;
+
 use super::{RAW, reader};
 use crate::Result;
 use crate::error::refuse;
@@ -29,6 +31,9 @@ pub struct ReadOptions {
     /// The files' format, where detection gets it wrong: one of [`Self::formats`], in any case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
+    /// A regular expression. Lines of the text in which it is found are left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drop_lines: Option<String>,
 }
 
 impl ReadOptions {
@@ -37,13 +42,27 @@ impl ReadOptions {
         reader::names().chain([RAW]).collect()
     }
 
-    /// Fails if the encoding or the format is unknown, as reading any file would.
+    /// Fails if the encoding, the format or the pattern is wrong, as reading any file would.
     pub fn check(&self) -> Result<()> {
         self.checked_encoding()?;
+        self.checked_pattern()?;
         if let Some(format) = &self.format {
             format_named(format)?;
         }
         Ok(())
+    }
+
+    pub(super) fn checked_pattern(&self) -> Result<Option<Regex>> {
+        let Some(written) = &self.drop_lines else {
+            return Ok(None);
+        };
+        match Regex::new(written) {
+            Ok(pattern) => Ok(Some(pattern)),
+            Err(error) => refuse!(
+                Setting,
+                "the pattern for lines to drop is not valid: {error}"
+            ),
+        }
     }
 
     pub(crate) fn is_default(&self) -> bool {

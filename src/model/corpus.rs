@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::error::refuse;
+use crate::model::dropped::Dropped;
 use crate::model::label::Label;
 use crate::model::metadata::{Basis, Metadata};
 use crate::model::text::{count_words, is_letter};
@@ -21,6 +22,8 @@ pub struct Text {
     pub format: String,
     /// What its reader doubted, such as garbled characters.
     pub warnings: Vec<String>,
+    /// What its reader left out. A catalogue gives it by [`crate::Catalogue::dropped`].
+    pub dropped: Dropped,
 }
 
 impl Text {

@@ -139,6 +139,7 @@ fn rewrite_group(
                 metadata: text.metadata.clone(),
                 format: text.format.clone(),
                 warnings: text.warnings.clone(),
+                ..Text::default()
             });
         }
     }

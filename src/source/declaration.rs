@@ -81,6 +81,7 @@ impl Source {
 
     /// Has the files read in this way. A language is also set as the texts' own.
     pub fn options(mut self, mut options: ReadOptions) -> Result<Self> {
+        options.check()?;
         if let Some(language) = options.language.take() {
             self = self.set("language", &language)?;
         }
@@ -152,6 +153,7 @@ pub(crate) fn combined(earlier: &ReadOptions, later: &ReadOptions) -> ReadOption
         raw: earlier.raw || later.raw,
         regularised: earlier.regularised || later.regularised,
         no_stage: earlier.no_stage || later.no_stage,
+        drop_lines: later.drop_lines.clone().or(earlier.drop_lines.clone()),
         encoding: later
             .encoding
             .as_ref()

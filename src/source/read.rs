@@ -225,6 +225,7 @@ impl Source {
                 metadata: text.metadata,
                 format: text.format.to_owned(),
                 warnings: text.warnings,
+                dropped: text.dropped,
             });
         }
         Ok(texts)

@@ -234,6 +234,7 @@ impl StudyFile {
             raw,
             regularised: keys.regularised,
             no_stage: keys.no_stage,
+            drop_lines: None,
             encoding: self.optional(&keys.encoding, |label| {
                 Ok(encoding_named(label)?.name().to_owned())
             })?,

@@ -66,6 +66,14 @@ impl Document<'_> {
         }
     }
 
+    /// The outermost elements. Files that were joined have several.
+    pub fn roots(&self) -> impl Iterator<Item = Node<'_>> {
+        std::iter::successors(Some(self.root()), |&root| {
+            let at = root.span().next as usize;
+            (at < self.spans.len()).then_some(Node { at, ..root })
+        })
+    }
+
     /// Whether the entities that were read grew past the limit, so that text is missing.
     pub fn has_expanded_too_far(&self) -> bool {
         self.expanded.get() > MAX_EXPANSION_MB << 20

@@ -6,15 +6,13 @@ mod header;
 mod roles;
 mod walk;
 
-use foldhash::HashMap;
-use sha2::{Digest, Sha256};
-
 use self::body::Body;
 use crate::Result;
 use crate::extract::input::Input;
+use crate::extract::members::Members;
 use crate::extract::reader::{Clue, Reader, register};
 use crate::extract::xml::{Document, MAX_EXPANSION_MB, Node};
-use crate::extract::{Extracted, Member, ReadOptions, hyphens};
+use crate::extract::{Extracted, ReadOptions, hyphens};
 use crate::model::metadata::{Basis, Metadata, language};
 
 /// The root elements of TEI, of its corpora, and of the TCP's and Michigan's own formats.
@@ -66,9 +64,9 @@ fn read_corpus(file: &Input, document: &Document) -> Result<Vec<Extracted>> {
     let elements = corpus
         .descendants()
         .filter(|node| node.is("TEI") || node.is("TEI.2"));
-    let mut keys = MemberKeys::default();
+    let mut members = Members::default();
     let mut texts = Vec::new();
-    for (number, element) in (1..).zip(elements) {
+    for element in elements {
         let mut metadata = header::read(element);
         for (field, value) in shared.iter() {
             if INHERITED_FIELDS.contains(&field) {
@@ -76,8 +74,7 @@ fn read_corpus(file: &Input, document: &Document) -> Result<Vec<Extracted>> {
             }
         }
         let mut text = read_text(file, document, element, metadata)?;
-        let key = keys.key_for(element);
-        text.member = Some(Member { number, key });
+        text.member = Some(members.next(element.id().as_deref(), element.markup()));
         texts.push(text);
     }
     if texts.is_empty() {
@@ -145,46 +142,4 @@ fn read_body(element: Node, metadata: &mut Metadata, options: &ReadOptions) -> B
         metadata.offer("language", guessed, Basis::Inferred, evidence);
     }
     body::read(element, metadata.get("language"), options)
-}
-
-/// Gives each member of a corpus a key of its own.
-#[derive(Default)]
-struct MemberKeys {
-    uses: HashMap<String, u32>,
-}
-
-impl MemberKeys {
-    fn key_for(&mut self, member: Node) -> String {
-        let key = match member.id() {
-            Some(id) if !id.trim().is_empty() => id.trim().to_owned(),
-            _ => hash_of_lines(member.markup()),
-        };
-        let uses = self.uses.entry(key.clone()).or_default();
-        *uses += 1;
-        if *uses > 1 {
-            return format!("{key}~{uses}");
-        }
-        key
-    }
-}
-
-/// Sixteen hexadecimal digits that neither the kind of line end nor indentation changes.
-/// Catalogues store them, so they must never vary.
-fn hash_of_lines(markup: &str) -> String {
-    let markup = markup.as_bytes();
-    let mut hasher = Sha256::new();
-    let mut start = 0;
-    for end in memchr::memchr2_iter(b'\n', b'\r', markup).chain([markup.len()]) {
-        let line = markup[start..end].trim_ascii();
-        if !line.is_empty() {
-            hasher.update(line);
-            hasher.update(b"\n");
-        }
-        start = end + 1;
-    }
-    let digest = hasher.finalize();
-    digest[..8]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
 }
