@@ -9,9 +9,11 @@ use super::rows::{FileRow, Rows};
 use super::{Catalogue, View, readings};
 use crate::disk::place;
 use crate::error::refuse;
+use crate::extract::extract;
 use crate::model::corpus::Text;
+use crate::model::dropped::Dropped;
 use crate::model::metadata::{FIELDS, Filter, Metadata, Scheme};
-use crate::model::text::{did_you_mean, nfc};
+use crate::model::text::{did_you_mean, nfc, sha256};
 use crate::{Error, Progress, Result};
 
 /// A catalogued text, without its body.
@@ -186,6 +188,33 @@ impl Catalogue {
         }
         // SAFETY: the bytes have just been found to be UTF-8.
         Ok(unsafe { String::from_utf8_unchecked(bytes) })
+    }
+
+    /// What an entry's reader left out. Its file is read again as the catalogue holds it, so
+    /// there is no answer if another version of dair gave another text.
+    pub fn dropped(&self, entry: &Entry) -> Result<Option<Dropped>> {
+        let rows = self.rows()?;
+        let Some(file) = rows
+            .file_of_each_text()
+            .get(&entry.id)
+            .map(|id| &rows.files[id])
+        else {
+            return Ok(None);
+        };
+        let own = file.texts.iter().filter(|text| text.id == entry.id);
+        let mut readings = own.flat_map(|text| &text.readings);
+        let Some(reading) = readings.find(|reading| reading.hash == entry.hash) else {
+            return Ok(None);
+        };
+        let Some(bytes) = readings::content(&self.connection, &file.digest)? else {
+            return Ok(None);
+        };
+        let texts = extract(&entry.name, bytes.into(), &reading.options);
+        let same = texts
+            .into_iter()
+            .flatten()
+            .find(|text| sha256(&text.text) == entry.hash);
+        Ok(same.map(|text| text.dropped))
     }
 
     /// An entry with its running text.

@@ -9,6 +9,7 @@ use indicatif::HumanCount;
 
 use super::arguments::{Periods, Reading, Selection, assignment};
 use super::console::counted;
+use super::extract::print_dropped;
 use super::{Context, WrongCall};
 
 #[derive(Args)]
@@ -84,6 +85,9 @@ pub struct Show {
     /// Print the running text instead
     #[arg(long)]
     text: bool,
+    /// Print what its reader left out instead, by reason
+    #[arg(long, conflicts_with = "text")]
+    dropped: bool,
     #[command(flatten)]
     periods: Periods,
 }
@@ -96,6 +100,16 @@ impl Show {
         let entry = catalogue.select(&[self.name], &[], &scheme)?.remove(0);
         if self.text {
             return console.print(&catalogue.text(&entry)?.body);
+        }
+        let dropped = catalogue.dropped(&entry)?;
+        if self.dropped {
+            let Some(dropped) = dropped else {
+                bail!(
+                    "{} was read by another version of dair; `dair add` reads it again",
+                    entry.name
+                );
+            };
+            return print_dropped(&[(entry.name, dropped)], console);
         }
         let fields = entry.fields(&scheme);
         if console.format == Format::Csv {
@@ -110,7 +124,8 @@ impl Show {
         let findings = audit.findings_of(&entry, &scheme)?;
         let passages = audit.foreign_passages(&entry, &catalogue)?;
         if console.format != Format::Json {
-            return console.tables(&[fields, findings.without_empty_columns(), passages]);
+            let account = dropped.unwrap_or_default().account();
+            return console.tables(&[fields, account, findings.without_empty_columns(), passages]);
         }
         let mut object = serde_json::Value::Object(entry.metadata.json());
         object["id"] = entry.id.into();
@@ -118,6 +133,7 @@ impl Show {
         object["origin"] = entry.origin.as_str().into();
         object["words"] = entry.words.into();
         object["period"] = entry.field("period", &scheme).into();
+        object["dropped"] = dropped.map(|dropped| dropped.json()).into();
         object["findings"] = findings.json();
         object["foreign_passages"] = passages.json();
         console.print(&format!("{object:#}\n"))

@@ -43,6 +43,9 @@ pub(super) fn resolve(name: &str) -> Option<Cow<'static, str>> {
     {
         return Some([letter, *mark].into_iter().nfc().collect());
     }
+    if let Some(letter) = with_two_accents(name) {
+        return Some(letter.into());
+    }
     if let Some(letter) = name.strip_suffix("Og") {
         let place = OGHAM.split(' ').position(|listed| listed == letter)?;
         return character(FIRST_OGHAM + place as u32);
@@ -53,8 +56,42 @@ pub(super) fn resolve(name: &str) -> Option<Cow<'static, str>> {
         "yogh" => "ȝ",
         "YOGH" | "Yogh" => "Ȝ",
         "wynn" | "wyn" => "ƿ",
+        // The commonest names of the Medieval Unicode Font Initiative.
+        "aalig" => "ꜳ",
+        "aolig" => "ꜵ",
+        "aulig" => "ꜷ",
+        "avlig" => "ꜹ",
+        "aylig" => "ꜽ",
+        "oolig" => "ꝏ",
+        "drot" => "ꝺ",
+        "rrot" => "ꝛ",
+        "fins" => "ꝼ",
+        "vins" => "ꝩ",
+        "inodot" => "ı",
+        "jnodot" => "ȷ",
+        "gscap" => "ɢ",
+        "mscap" => "ᴍ",
+        "nscap" => "ɴ",
+        "rscap" => "ʀ",
+        "sscap" => "ꜱ",
+        "tscap" => "ᴛ",
+        "bar" => "\u{305}",
         _ => quick_xml::escape::resolve_html5_entity(name)?,
     }))
+}
+
+/// A named letter with an accent on it: `aeligacute`, `oogonacute`.
+fn with_two_accents(name: &str) -> Option<String> {
+    // The longest such name has a ligature and two accents. The limit also ends the recursion.
+    if name.len() > "aeligogonacute".len()
+        || quick_xml::escape::resolve_html5_entity(name).is_some()
+    {
+        return None;
+    }
+    let (base, mark) = ACCENTS
+        .iter()
+        .find_map(|(accent, mark)| Some((name.strip_suffix(accent)?, *mark)))?;
+    Some(resolve(base)?.chars().chain([mark]).nfc().collect())
 }
 
 fn character(code: u32) -> Option<Cow<'static, str>> {

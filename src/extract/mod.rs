@@ -3,7 +3,10 @@
 //! Each format is a [`reader::Reader`] in `formats/`. The other modules are what readers share.
 
 mod checks;
+mod doubts;
+mod emphasis;
 mod entities;
+mod field_lines;
 mod formats;
 mod hyphens;
 mod input;
@@ -55,6 +58,8 @@ pub struct Extracted {
     pub dropped: Dropped,
     /// Whether its lines may end within a word, as those of a page do. Such words are rejoined.
     divides_words: bool,
+    /// How many of the dropped bytes the file itself marks as standing outside its body.
+    outside_body: usize,
     /// Which text it is, if its file is of a kind that holds several.
     pub member: Option<Member>,
     /// Whether [`ReadOptions::language`] can change what is read from this file.
@@ -67,6 +72,15 @@ impl Extracted {
             text,
             metadata,
             ..Self::default()
+        }
+    }
+
+    /// A text whose lines may end within a word.
+    fn of_lines(text: String, metadata: Metadata, dropped: Dropped) -> Self {
+        Self {
+            dropped,
+            divides_words: true,
+            ..Self::new(text, metadata)
         }
     }
 
@@ -91,6 +105,7 @@ impl Extracted {
             self.text = composed;
         }
         self.warnings.extend(checks::garbled(&self.text));
+        self.warnings.extend(doubts::of(self));
     }
 }
 
@@ -196,18 +211,17 @@ fn without_empty_texts(name: &str, texts: Vec<Extracted>) -> Result<Vec<Extracte
     let members = texts.len();
     let mut kept = Vec::new();
     let mut empty = Vec::new();
+    let mut dropped = Dropped::default();
     for (number, text) in (1..).zip(texts) {
         if text.text.contains(is_letter) {
             kept.push(text);
         } else {
             empty.push(number.to_string());
+            dropped.append(text.dropped);
         }
     }
     let Some(first) = kept.first_mut() else {
-        return Err(Error::input(
-            name,
-            "the text has no letters, or none outside its header and notes; take the file out",
-        ));
+        return Err(Error::input(name, doubts::nothing_left(&dropped)));
     };
     if !empty.is_empty() {
         let empty = empty.join(", ");

@@ -7,6 +7,9 @@ use crate::model::text::{collapse, excerpt, fold};
 /// How much of a sentence is quoted as evidence: about three lines.
 const QUOTED_BYTES: usize = 240;
 
+/// Anything longer is a list, and no statement.
+const MAX_SENTENCE_BYTES: usize = 1000;
+
 enum Statement {
     Kept,
     Modernised,
@@ -23,7 +26,10 @@ pub(super) fn offer_spelling(notes: &str, place: &str, metadata: &mut Metadata) 
         .split("\n\n")
         .flat_map(|paragraph| paragraph.split_inclusive(['.', ';']));
     let mut first_kept = None;
-    for sentence in sentences.map(collapse) {
+    for sentence in sentences
+        .filter(|sentence| sentence.len() <= MAX_SENTENCE_BYTES)
+        .map(collapse)
+    {
         match statement(&fold(&sentence)) {
             Some(Statement::Modernised) => {
                 for field in ["spelling_declared", "spelling"] {
@@ -43,14 +49,18 @@ pub(super) fn offer_spelling(notes: &str, place: &str, metadata: &mut Metadata) 
 
 /// What a folded sentence says about spelling, if anything.
 fn statement(sentence: &str) -> Option<Statement> {
-    if !phrases!("@{spelling_note.subject}").is_match(sentence) {
+    let subject = phrases!("@{spelling_note.subject}");
+    if !subject.is_match(sentence) {
         return None;
     }
-    let Some(verb) = phrases!("@{spelling_note.modernised}").find(sentence) else {
-        let says_kept = phrases!("@{spelling_note.kept}").is_match(sentence);
-        return says_kept.then_some(Statement::Kept);
+    let claim = claims(sentence)
+        .into_iter()
+        .find(|claim| subject.is_match(claim))?;
+    let Some(verb) = phrases!("@{spelling_note.modernised}").find(claim) else {
+        let says_kept = phrases!("@{spelling_note.kept}|@{spelling_note.implies_kept}");
+        return says_kept.is_match(claim).then_some(Statement::Kept);
     };
-    let before = &sentence[..verb.start()];
+    let before = &claim[..verb.start()];
     let clause = before
         .rsplit_once([',', ':'])
         .map_or(before, |(_, last)| last);
@@ -60,4 +70,21 @@ fn statement(sentence: &str) -> Option<Statement> {
         return Some(Statement::Kept);
     }
     Some(Statement::Modernised)
+}
+
+/// The parts of a sentence that each have one verb: `spelling retained,` and `punctuation
+/// modernized`.
+fn claims(sentence: &str) -> Vec<&str> {
+    let verb = phrases!("@{spelling_note.modernised}|@{spelling_note.kept}");
+    let mut claims = Vec::new();
+    let mut start = 0;
+    for joint in phrases!(",| @{spelling_note.conjunctions} ").find_iter(sentence) {
+        if verb.is_match(&sentence[start..joint.start()]) && verb.is_match(&sentence[joint.end()..])
+        {
+            claims.push(&sentence[start..joint.start()]);
+            start = joint.end();
+        }
+    }
+    claims.push(&sentence[start..]);
+    claims
 }

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use regex::{Regex, Replacer};
 
-use super::hyphens;
+use super::emphasis;
+use crate::model::dropped::{Dropped, Reason};
 use crate::model::text::{base_letter, is_letter};
 use crate::pattern;
 
@@ -20,15 +21,27 @@ pub(super) fn replace(text: String, pattern: &Regex, replacement: impl Replacer)
     }
 }
 
+/// `text` without what the pattern finds, which is dropped for this reason.
+pub(super) fn drop_matches(
+    text: String,
+    pattern: &Regex,
+    reason: Reason,
+    dropped: &mut Dropped,
+) -> String {
+    replace(text, pattern, |found: &regex::Captures| {
+        dropped.add(reason, &found[0]);
+        ""
+    })
+}
+
 /// Makes the words whole.
 pub(super) fn mend(text: String) -> String {
     let text = without_brackets_in_words(text);
-    let text = with_tildes_on_letters(text);
-    hyphens::rejoin(text)
+    with_tildes_on_letters(text)
 }
 
 /// `q(ue)`, `pres[s]aga` and `gra<n>de`: an editor's brackets around part of a word.
-fn without_brackets_in_words(text: String) -> String {
+pub(super) fn without_brackets_in_words(text: String) -> String {
     let mut kept = String::new();
     let mut copied = 0;
     for open in memchr::memchr3_iter(b'(', b'[', b'<', text.as_bytes()) {
@@ -37,6 +50,10 @@ fn without_brackets_in_words(text: String) -> String {
         };
         let end = open + letters.len() + 2;
         let follows_another = copied > 0 && copied == open;
+        // Capitals after a small letter are a reference, as in `Rose[XVII]`.
+        if text[..open].ends_with(char::is_lowercase) && letters.starts_with(char::is_uppercase) {
+            continue;
+        }
         if text[..open].ends_with(is_letter)
             || follows_another
             || text[end..].starts_with(is_letter)
@@ -86,11 +103,15 @@ impl Tilde {
 }
 
 /// `h~ua` and `hu~a`. Where both neighbours could bear the tilde, the text's habit decides.
-fn with_tildes_on_letters(text: String) -> String {
+pub(super) fn with_tildes_on_letters(text: String) -> String {
     let can_bear = |c: &char| "aeiouynqAEIOUYNQ".contains(base_letter(*c));
     let mut tildes = Vec::new();
     let mut habit = 0;
+    let marks_of_emphasis = emphasis::marks(&text, b'~');
     for found in pattern!("[~˜]").find_iter(&text) {
+        if marks_of_emphasis.binary_search(&found.start()).is_ok() {
+            continue;
+        }
         let before = text[..found.start()].chars().next_back().filter(can_bear);
         let after = text[found.end()..].chars().next().filter(can_bear);
         if before.is_some() || after.is_some() {

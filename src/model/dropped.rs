@@ -52,6 +52,12 @@ impl Reason {
     pub fn name(self) -> &'static str {
         self.into()
     }
+
+    /// A header, a second form of what was kept, and what the user had dropped are not.
+    pub(crate) fn is_of_the_work(self) -> bool {
+        use Reason::{Annotation, Header, OtherReadings, Pattern, Translation};
+        ![Header, Translation, OtherReadings, Annotation, Pattern].contains(&self)
+    }
 }
 
 /// The passages that a reader left out. Tags and their attributes are not among them.
@@ -59,7 +65,7 @@ impl Reason {
 pub struct Dropped(BTreeMap<Reason, String>);
 
 impl Dropped {
-    /// For each reason, its passages in the order of the file, each beginning a new line.
+    /// For each reason, its passages in the order of the file, with a blank line after each.
     pub fn passages(&self) -> impl Iterator<Item = (Reason, &str)> {
         self.0.iter().map(|(&reason, text)| (reason, text.as_str()))
     }
@@ -70,10 +76,26 @@ impl Dropped {
             .map(|(reason, text)| (reason, count_words(text)))
     }
 
+    /// The passages that went for one reason.
+    pub(crate) fn of(&self, reason: Reason) -> &str {
+        self.0.get(&reason).map_or("", String::as_str)
+    }
+
+    /// The reason for which most went, if more of the work went than the `kept` bytes.
+    pub(crate) fn outweighing(&self, kept: usize) -> Option<Reason> {
+        let of_the_work = || {
+            self.passages()
+                .filter(|&(reason, _)| reason.is_of_the_work())
+        };
+        let bytes: usize = of_the_work().map(|(_, text)| text.len()).sum();
+        let (commonest, _) = of_the_work().max_by_key(|(_, text)| text.len())?;
+        (bytes > kept).then_some(commonest)
+    }
+
     pub(crate) fn add(&mut self, reason: Reason, passage: &str) {
         let passage = passage.trim_ascii();
         if !passage.is_empty() {
-            self.0.entry(reason).or_default().extend([passage, "\n"]);
+            self.0.entry(reason).or_default().extend([passage, "\n\n"]);
         }
     }
 

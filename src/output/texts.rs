@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::{Cell, Table};
 use crate::catalogue::{Catalogue, Entry, marks_of};
 use crate::model::corpus::Text;
+use crate::model::dropped::Dropped;
 use crate::model::metadata::{FIELDS, Metadata, Scheme};
 use crate::source::table::{AS_LISTED, DERIVED_PERIOD};
 use crate::source::{self, Context, Network, Query};
@@ -117,6 +118,33 @@ impl Metadata {
     }
 }
 
+impl Dropped {
+    /// A row for each reason, with the words that went for it.
+    pub fn account(&self) -> Table {
+        let mut table = Table::new(["dropped_as", "words"]);
+        for (reason, words) in self.words() {
+            table.push([reason.name().into(), words.into()]);
+        }
+        table
+    }
+
+    /// The words that went, by reason.
+    pub fn json(&self) -> Value {
+        self.words()
+            .map(|(reason, words)| (reason.name(), words))
+            .collect()
+    }
+
+    /// A row for each reason, with all that went for it.
+    pub fn table(&self) -> Table {
+        let mut table = Table::new(["dropped_as", "words", "text"]);
+        for ((reason, words), (_, text)) in self.words().zip(self.passages()) {
+            table.push([reason.name().into(), words.into(), text.into()]);
+        }
+        table
+    }
+}
+
 impl Text {
     /// Its metadata, its doubts and its running text.
     pub fn into_json(self) -> Value {
@@ -124,6 +152,7 @@ impl Text {
         object["file"] = self.name.as_str().into();
         object["format"] = self.format.as_str().into();
         object["words"] = self.words().into();
+        object["dropped"] = self.dropped.json();
         object["warnings"] = self.warnings.into();
         object["text"] = self.body.into();
         object

@@ -7,7 +7,8 @@ use crate::extract::Extracted;
 use crate::extract::input::Input;
 use crate::extract::page::{selector, text_of};
 use crate::extract::reader::{Clue, Reader, register};
-use crate::extract::typing::{self, replace};
+use crate::extract::typing;
+use crate::model::dropped::{Dropped, Reason};
 use crate::model::metadata::{Basis, Metadata};
 use crate::{Result, pattern};
 
@@ -48,10 +49,16 @@ impl Reader for Csnag {
             file.unix_text()?.to_owned()
         };
         let tags = pattern!(r"(?m)^[ \t]*(<[A-Z]( [^<>\n]*)?>[ \t]*)+\n?|<[A-Z] [^<>\n]*>");
-        let text = typing::mend(replace(tagged, tags, ""));
+        let mut dropped = Dropped::default();
+        let text = typing::mend(typing::drop_matches(
+            tagged,
+            tags,
+            Reason::PageFurniture,
+            &mut dropped,
+        ));
         let mut metadata = Metadata::default();
         metadata.offer("language", "ga", Basis::Inferred, "CSnaG's page tags");
-        Ok(vec![Extracted::new(text, metadata)])
+        Ok(vec![Extracted::of_lines(text, metadata, dropped)])
     }
 }
 

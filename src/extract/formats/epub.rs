@@ -11,6 +11,7 @@ use crate::extract::input::{Fault, Input};
 use crate::extract::reader::{Clue, Reader, register};
 use crate::extract::xml::{Document, Node};
 use crate::extract::{Extracted, MAX_BYTES, page};
+use crate::model::dropped::Dropped;
 use crate::model::metadata::Metadata;
 use crate::model::text::decode;
 use crate::{Error, Result};
@@ -61,14 +62,17 @@ impl Reader for Epub {
         let package = Document::parse(&package).map_err(|fault| error_in(&package_path, fault))?;
 
         let mut text = String::new();
+        let mut dropped = Dropped::default();
         for link in chapter_links(package.root()) {
             let path = resolve_link(&link, &package_path);
             let chapter =
                 page::parse(&read_member(&path)?).map_err(|fault| error_in(&path, fault))?;
-            text.push_str(&page::running_text(chapter.root_element()));
+            let (kept, left_out) = page::running_text(chapter.root_element());
+            dropped.append(left_out);
+            text.push_str(&kept);
             text.push('\n');
         }
-        Ok(vec![html::finish(text, metadata(package.root()))])
+        Ok(vec![html::finish(text, metadata(package.root()), dropped)])
     }
 }
 

@@ -4,10 +4,11 @@ use scraper::Html;
 
 use super::gutenberg;
 use crate::Result;
+use crate::extract::Extracted;
 use crate::extract::input::Input;
-use crate::extract::page::{running_text, selector, text_of};
+use crate::extract::page::{content, selector, text_of};
 use crate::extract::reader::{Clue, Reader, register};
-use crate::extract::{Extracted, hyphens};
+use crate::model::dropped::Dropped;
 use crate::model::metadata::{Basis, Metadata};
 
 register!(WebPage);
@@ -30,8 +31,8 @@ impl Reader for WebPage {
     fn read(&self, file: &Input) -> Result<Vec<Extracted>> {
         let page = file.page()?;
         let main = page.select(selector!("main")).next();
-        let text = running_text(main.unwrap_or(page.root_element()));
-        Ok(vec![finish(text, metadata(page))])
+        let (text, dropped) = content(page, main);
+        Ok(vec![finish(text, metadata(page), dropped)])
     }
 }
 
@@ -68,11 +69,12 @@ pub(super) fn offer_dublin_core(name: &str, value: &str, metadata: &mut Metadata
 }
 
 /// Gutenberg's HTML and ePub carry the same licence and notes as its plain text.
-pub(super) fn finish(text: String, mut metadata: Metadata) -> Extracted {
+pub(super) fn finish(text: String, mut metadata: Metadata, mut dropped: Dropped) -> Extracted {
     if !gutenberg::has_boilerplate(&text) {
-        return Extracted::new(hyphens::rejoin(text), metadata);
+        return Extracted::of_lines(text, metadata, dropped);
     }
     let book = gutenberg::read(&text);
     metadata.merge(&book.metadata);
-    Extracted::new(book.text, metadata)
+    dropped.append(book.dropped);
+    Extracted::of_lines(book.text, metadata, dropped)
 }

@@ -4,6 +4,7 @@ use crate::extract::Extracted;
 use crate::extract::input::Input;
 use crate::extract::reader::{Clue, Reader, register};
 use crate::extract::writer::{Gap, Writer};
+use crate::model::dropped::{Dropped, Reason};
 use crate::model::metadata::author::ANONYMOUS;
 use crate::model::metadata::{Basis, Metadata};
 use crate::{Result, pattern};
@@ -36,11 +37,15 @@ impl Reader for Osta {
 
     fn read(&self, file: &Input) -> Result<Vec<Extracted>> {
         let source = file.unix_text()?;
-        Ok(vec![Extracted::new(running_text(source), metadata(source))])
+        let (text, dropped) = running_text(source);
+        Ok(vec![Extracted {
+            dropped,
+            ..Extracted::new(text, metadata(source))
+        }])
     }
 }
 
-fn running_text(source: &str) -> String {
+fn running_text(source: &str) -> (String, Dropped) {
     let markup = pattern!(concat!(
         // Groups and folios.
         r"\{=?[A-Z]+[0-9]*=?[.:]?|\}|\[fol\.[^\]\n]*\]",
@@ -50,26 +55,46 @@ fn running_text(source: &str) -> String {
         r"|[0-9]+#|[%$][0-9]?|[cCszSZ]'|@['`^~:]|~|\?\?|[\[\]<>^*`]",
     ));
     let mut out = Writer::default();
-    // For each open `{…}`, whether its text is left out.
-    let mut groups: Vec<bool> = Vec::new();
+    // For each open `{…}`, why its text is left out, if it is.
+    let mut groups: Vec<Option<Reason>> = Vec::new();
+    // What has been left out of the groups that are open.
+    let mut left_out = String::new();
     let mut copied = 0;
     for found in markup.find_iter(source) {
         let token = found.as_str();
-        let is_left_out = groups.last() == Some(&true);
-        if !is_left_out {
+        let reason = groups.last().copied().flatten();
+        if reason.is_none() {
             out.piece(&source[copied..found.start()]);
             write_token(token, &mut out);
+        } else {
+            left_out.push_str(&source[copied..found.start()]);
+            left_out.push_str(if token == "\n" { " " } else { "" });
         }
         copied = found.end();
         if token.starts_with('{') {
-            let mnemonic = token.trim_matches(|c: char| !c.is_ascii_alphabetic());
-            // After a colon comes the transcriber's own description.
-            groups.push(is_left_out || !KEPT_GROUPS.contains(&mnemonic) || token.ends_with(':'));
+            groups.push(reason.or_else(|| reason_to_drop(token)));
         }
         groups.truncate(groups.len().saturating_sub(token.matches('}').count()));
+        if let (Some(reason), None) = (reason, groups.last().copied().flatten()) {
+            out.dropped.add(reason, &std::mem::take(&mut left_out));
+        }
     }
     out.flow(&source[copied..]);
-    out.finish()
+    out.into_parts()
+}
+
+/// `opening` is such as `{CB1.`.
+fn reason_to_drop(opening: &str) -> Option<Reason> {
+    let mnemonic = opening.trim_matches(|c: char| !c.is_ascii_alphabetic());
+    match mnemonic {
+        // After a colon comes the transcriber's own description.
+        _ if opening.ends_with(':') => Some(Reason::TranscribersNotes),
+        _ if KEPT_GROUPS.contains(&mnemonic) => None,
+        "HD" | "CW" | "SG" => Some(Reason::PageFurniture),
+        "GL" => Some(Reason::Notes),
+        "RMK" | "BLNK" | "SYMB" => Some(Reason::TranscribersNotes),
+        _ => Some(Reason::OtherLanguage),
+    }
 }
 
 fn write_token(token: &str, out: &mut Writer) {
@@ -87,6 +112,7 @@ fn write_token(token: &str, out: &mut Writer) {
         "@^" => out.piece("\u{302}"),
         "@:" => out.piece("\u{308}"),
         "??" => out.drop_word(),
+        _ if token.starts_with('(') => out.dropped.add(Reason::Deleted, token),
         _ if token.starts_with('-') => out.attach(),
         _ if token.starts_with(['%', '$']) => out.gap(Gap::Space),
         _ => {}

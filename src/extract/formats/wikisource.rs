@@ -3,10 +3,11 @@
 
 use scraper::Html;
 
+use crate::extract::Extracted;
 use crate::extract::input::Input;
-use crate::extract::page::{running_text, selector, text_of};
+use crate::extract::page::{self, selector, text_of};
 use crate::extract::reader::{Clue, Reader, register};
-use crate::extract::{Extracted, hyphens};
+use crate::model::dropped::{Dropped, Reason};
 use crate::model::metadata::Basis::{Inferred, Source};
 use crate::model::metadata::Metadata;
 use crate::model::metadata::word_lists::phrases;
@@ -53,9 +54,9 @@ impl Reader for Wikisource {
         offer_language_and_licence(page, &mut metadata);
 
         let content = page.select(selector!("#mw-content-text")).next();
-        let text = running_text(content.unwrap_or(page.root_element()));
-        let text = without_export_pages(text, &mut metadata);
-        Ok(vec![Extracted::new(hyphens::rejoin(text), metadata)])
+        let (text, mut dropped) = page::content(page, content);
+        let text = without_export_pages(text, &mut metadata, &mut dropped);
+        Ok(vec![Extracted::of_lines(text, metadata, dropped)])
     }
 }
 
@@ -133,7 +134,7 @@ fn offer_language_and_licence(page: &Html, metadata: &mut Metadata) {
 }
 
 /// WS Export adds a title page, which ends in its stamp, and a colophon.
-fn without_export_pages(text: String, metadata: &mut Metadata) -> String {
+fn without_export_pages(text: String, metadata: &mut Metadata, dropped: &mut Dropped) -> String {
     let stamp = phrases!(r"(?m)^@{wikisource.export_stamps}.*\n");
     let Some(stamp) = stamp.find(head(&text, TITLE_PAGE_BYTES)) else {
         return text;
@@ -141,6 +142,8 @@ fn without_export_pages(text: String, metadata: &mut Metadata) -> String {
     offer_title_page(&text[..stamp.start()], metadata);
     let colophon = phrases!("(?m)^@{wikisource.export_colophons}$").find_at(&text, stamp.end());
     let end = colophon.map_or(text.len(), |colophon| colophon.start());
+    dropped.add(Reason::Header, &text[..stamp.end()]);
+    dropped.add(Reason::Header, &text[end..]);
     text[stamp.end()..end].trim_start().to_owned()
 }
 

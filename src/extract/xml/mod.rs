@@ -3,8 +3,7 @@
 mod parse;
 
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::cell::Cell;
 
 use foldhash::HashMap;
 use quick_xml::events::attributes::Attributes;
@@ -49,7 +48,6 @@ pub(super) struct Document<'a> {
     declared: HashMap<String, String>,
     /// The bytes that they have added so far.
     expanded: Cell<usize>,
-    unknown: RefCell<BTreeSet<String>>,
 }
 
 #[derive(Clone, Copy)]
@@ -79,20 +77,11 @@ impl Document<'_> {
         self.expanded.get() > MAX_EXPANSION_MB << 20
     }
 
-    /// The entities that were read and not found since the last call.
-    pub fn take_unknown_entities(&self) -> BTreeSet<String> {
-        self.unknown.take()
-    }
-
-    fn entity(&self, name: &str, depth: usize) -> Cow<'static, str> {
-        if let Some(value) = self.declared.get(name) {
-            return self.expand(value, depth).into();
+    fn entity(&self, name: &str, depth: usize) -> Option<Cow<'static, str>> {
+        match self.declared.get(name) {
+            Some(value) => Some(self.expand(value, depth).into()),
+            None => entities::resolve(name),
         }
-        if let Some(text) = entities::resolve(name) {
-            return text;
-        }
-        self.unknown.borrow_mut().insert(name.to_owned());
-        "".into()
     }
 
     fn expand(&self, value: &str, depth: usize) -> String {
@@ -113,7 +102,7 @@ impl Document<'_> {
             return text.into();
         }
         pattern!(r"&([^\s&;]+);").replace_all(text, |found: &regex::Captures| {
-            self.entity(&found[1], depth)
+            self.entity(&found[1], depth).unwrap_or_default()
         })
     }
 }
@@ -121,6 +110,15 @@ impl Document<'_> {
 impl<'a> Node<'a> {
     fn span(self) -> &'a Span {
         &self.document.spans[self.at]
+    }
+
+    /// Its number among the nodes, in the order in which they begin.
+    pub fn place(self) -> usize {
+        self.at
+    }
+
+    pub fn holds(self, other: Node) -> bool {
+        (self.at..self.span().next as usize).contains(&other.at)
     }
 
     pub fn kind(self) -> Kind {
@@ -160,6 +158,9 @@ impl<'a> Node<'a> {
 
     /// An attribute by its local name, in any letter case.
     pub fn attribute(self, name: &str) -> Option<Cow<'a, str>> {
+        if !self.may_have(name) {
+            return None;
+        }
         let mut attributes = Attributes::html(self.raw_attributes(), 0);
         let found = attributes.with_checks(false).flatten().find(|found| {
             let local = found.key.local_name();
@@ -169,6 +170,18 @@ impl<'a> Node<'a> {
             Cow::Borrowed(value) => self.document.unescape(value, 0),
             owned => owned,
         })
+    }
+
+    /// A quick test that spares parsing the attributes of most elements.
+    #[inline]
+    fn may_have(self, attribute: &str) -> bool {
+        let raw = self.raw_attributes().as_bytes();
+        let name = attribute.as_bytes();
+        raw.len() > name.len() + 1
+            && memchr::memchr_iter(b'=', raw).any(|at| {
+                let before = raw[..at].trim_ascii_end();
+                before[before.len().saturating_sub(name.len())..].eq_ignore_ascii_case(name)
+            })
     }
 
     /// The `type` attribute in lower-case letters alone, since corpora punctuate it differently.
@@ -206,17 +219,59 @@ impl<'a> Node<'a> {
         self.all(name).next()
     }
 
+    /// What an entity node stands for, if that is known.
+    pub fn known_characters(self) -> Option<Cow<'a, str>> {
+        self.document.entity(self.source(), 0)
+    }
+
     /// What a text or entity node stands for.
     pub fn characters(self) -> Cow<'a, str> {
         match self.kind() {
             Kind::Text => self.source().into(),
-            Kind::Entity => self.document.entity(self.source(), 0),
+            Kind::Entity => self.known_characters().unwrap_or_default(),
             Kind::Element => "".into(),
         }
+    }
+
+    /// Appends all the text within. Elements are set apart by a space where `parts` says so.
+    pub fn push_text(self, text: &mut String, parts: impl Fn(Node) -> bool) {
+        // Where the innermost element that is set apart ends.
+        let mut end = usize::MAX;
+        for node in self.descendants() {
+            let opens = node.kind() == Kind::Element && parts(node);
+            if (opens || node.at >= end) && !text.ends_with(' ') {
+                text.push(' ');
+                end = usize::MAX;
+            }
+            match node.kind() {
+                Kind::Element if opens => end = node.span().next as usize,
+                Kind::Element => {}
+                Kind::Entity => text.push_str(&node.characters()),
+                Kind::Text => push_trimmed(node.source(), text),
+            }
+        }
+    }
+
+    /// Whether there is anything but white space within.
+    pub fn has_text(self) -> bool {
+        self.descendants()
+            .any(|node| node.kind() != Kind::Element && !node.source().trim_ascii().is_empty())
     }
 
     /// All the text within, on one line.
     pub fn text(self) -> String {
         collapse(&self.descendants().map(Node::characters).collect::<String>())
+    }
+}
+
+/// Appends a piece with one space for the white space at either end of it.
+fn push_trimmed(piece: &str, text: &mut String) {
+    let is_space = |c: char| c.is_ascii_whitespace();
+    if piece.starts_with(is_space) && !text.ends_with(' ') {
+        text.push(' ');
+    }
+    text.push_str(piece.trim_ascii());
+    if piece.ends_with(is_space) && !text.ends_with(' ') {
+        text.push(' ');
     }
 }

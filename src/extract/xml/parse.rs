@@ -56,7 +56,6 @@ impl<'a> Document<'a> {
             spans: tree.finish()?,
             declared,
             expanded: Default::default(),
-            unknown: Default::default(),
         })
     }
 }

@@ -175,6 +175,11 @@ impl<'a> People<'a> {
     }
 }
 
+/// Whether two names are of one person.
+pub(crate) fn are_one(name: &str, other: &str) -> bool {
+    name == other || identities(&[Some(name), Some(other)]) == [Some(0), Some(0)]
+}
+
 /// A number for each name, the same for the same person, and none for nobody.
 /// A name of two words or more also matches a fuller one, if only one holds it.
 pub(crate) fn identities(names: &[Option<&str>]) -> Vec<Option<usize>> {

@@ -1,6 +1,6 @@
 //! The names of fields, and the standard form of their values.
 
-use super::{Years, author, genre, language, word_lists};
+use super::{Date, author, genre, language, word_lists};
 use crate::Result;
 use crate::error::refuse;
 use crate::model::text::{collapse, fold, nfc};
@@ -71,13 +71,20 @@ pub(crate) fn standard_form(field: &str, written: &str) -> Result<String> {
     };
     match field {
         _ if is_date(field) => {
-            let years = Years::parse(&written).map(|years| years.to_string());
+            let years = Date::parse(&written).map(|years| years.to_string());
             checked(
                 years.as_deref(),
-                "a year (1850), a range (1190-1210) or a century (s. XV)",
+                "a year (1850), a range (1190-1210, before 1500) or a century (s. XV), and no more",
             )
         }
-        "language" => Ok(language::code(&written)),
+        "language" => {
+            let code = language::code(&written);
+            let is_one = !language::names_several(&written);
+            checked(
+                is_one.then_some(&code),
+                "the one language that most of the text is in",
+            )
+        }
         "author" => Ok(author::name(&written)),
         "genre" => {
             let genre = genre::of_label(&written).map(|kind| kind.genre);
@@ -91,6 +98,16 @@ pub(crate) fn standard_form(field: &str, written: &str) -> Result<String> {
             checked(choice, "keep or drop")
         }
         _ => Ok(written),
+    }
+}
+
+/// As [`standard_form`], for what a source says: it may be an imprint, or a list of languages.
+pub(super) fn found_form(field: &str, written: &str) -> Option<String> {
+    match standard_form(field, written) {
+        Ok(value) => Some(value),
+        Err(_) if is_date(field) => Some(Date::find(written)?.to_string()),
+        Err(_) if field == "language" => Some(language::code(written)),
+        Err(_) => None,
     }
 }
 

@@ -80,7 +80,12 @@ impl Filter {
                 _ => false,
             },
             "author" if value == author::ANONYMOUS => author::name(wanted) == value,
-            "author" => author::identities(&[Some(wanted), Some(value)]) == [Some(0), Some(0)],
+            "author" => {
+                value
+                    .split(';')
+                    .any(|name| author::are_one(wanted, name.trim()))
+                    || wanted == value
+            }
             "language" => value == wanted || language::modern(value) == wanted,
             "period" if fold(unnumbered(value)) == fold(wanted) => true,
             _ => fold(value) == fold(wanted),

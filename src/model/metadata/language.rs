@@ -21,6 +21,10 @@ const SAMPLE_BYTES: usize = 300;
 /// language. Set by judgement: lower, undescribed languages pass for described ones.
 const MIN_COVERAGE: f64 = 0.3;
 
+/// With less than this, a text is not in the language. Set by judgement, far below what the
+/// oldest spellings have.
+const MIN_OWN_COVERAGE: f64 = 0.03;
+
 /// A language is ruled out when another covers this many times as much. Set by judgement, to
 /// leave room for close relatives, which share common words.
 const DECISIVE_LEAD: f64 = 1.5;
@@ -55,9 +59,9 @@ static BY_NAME: LazyLock<HashMap<String, Language>> = LazyLock::new(|| {
     languages.sort_by_key(|language| language.to_639_1().is_some());
     let mut by_name = HashMap::default();
     for language in languages {
-        by_name.insert(fold(language.to_name()), language);
+        by_name.insert(spaced(&fold(language.to_name())), language);
         if let Some(own_name) = language.to_autonym() {
-            by_name.insert(fold(own_name), language);
+            by_name.insert(spaced(&fold(own_name)), language);
         }
     }
     by_name
@@ -67,26 +71,68 @@ fn by_code(code: &str) -> Option<Language> {
     Language::from_639_1(code).or_else(|| Language::from_639_3(code))
 }
 
-fn up_to<'a>(text: &'a str, separators: &[char]) -> &'a str {
-    text.split_once(separators).map_or(text, |(first, _)| first)
+/// Words for a stage of a language. Some are also the codes of other languages.
+const STAGES: [&str; 7] = [
+    "old",
+    "middle",
+    "early",
+    "ancient",
+    "classical",
+    "low",
+    "new",
+];
+
+/// The code of a language that is known by just this code or name, which is folded.
+fn known(name: &str) -> Option<&'static str> {
+    if let Some(code) = listed_under(&OTHER_NAMES.aliases, name) {
+        return Some(code);
+    }
+    // Few names are so short, and the table of names takes a while to make.
+    let by_name = || (name.len() > 2).then(|| BY_NAME.get(name).copied())?;
+    Some(match by_code(name).or_else(by_name)? {
+        // The TCP writes `unk` for unknown, though it is also the code of a language of Brazil.
+        Language::Und | Language::Mul | Language::Zxx | Language::Unk => "",
+        language => language.to_639_1().unwrap_or(language.to_639_3()),
+    })
+}
+
+/// The items of a list, or a name and what qualifies it: `French, Old (842-1400)`.
+fn items(written: &str) -> Vec<String> {
+    let folded = fold(written).replace(" and ", ",");
+    let items = folded.split(['(', ')', ',', ';', '/', '+', '&', '|']);
+    items.map(|item| item.trim().to_owned()).collect()
 }
 
 /// The code for a code, tag or name. A language without one keeps its name, in lower case.
+/// Of several, the first counts.
 pub(crate) fn code(written: &str) -> String {
-    let name = fold(up_to(written, &['(', ',', ';']).trim());
-    let tag = up_to(&name, &['-', '_']);
-    if let Some(code) = listed_under(&OTHER_NAMES.aliases, tag) {
+    let items = items(written);
+    let (tag, _) = items[0].split_once(['-', '_']).unwrap_or((&items[0], ""));
+    let mut name = spaced(&items[0]);
+    if let Some(stage) = items.get(1).filter(|item| STAGES.contains(&item.as_str())) {
+        name = format!("{stage} {name}");
+    } else if tag.len() <= 3
+        && !STAGES.contains(&tag)
+        && let Some(code) = known(tag)
+    {
         return code.to_owned();
     }
-    match by_code(tag).or_else(|| BY_NAME.get(&name).copied()) {
-        // The TCP writes `unk` for unknown, though it is also the code of a language of Brazil.
-        Some(Language::Und | Language::Mul | Language::Zxx | Language::Unk) => String::new(),
-        Some(language) => language
-            .to_639_1()
-            .unwrap_or(language.to_639_3())
-            .to_owned(),
-        None => written.trim().to_lowercase(),
+    match known(&name) {
+        Some(code) => code.to_owned(),
+        None => written.trim().to_lowercase().replace('_', " "),
     }
+}
+
+fn spaced(name: &str) -> String {
+    name.replace(['-', '_'], " ")
+}
+
+/// Whether this is a list of languages.
+pub(super) fn names_several(written: &str) -> bool {
+    // What stands in brackets qualifies the name before it.
+    let (listed, _) = written.split_once('(').unwrap_or((written, ""));
+    let is_language = |item: &String| !STAGES.contains(&item.as_str()) && known(item).is_some();
+    items(listed).iter().skip(1).any(is_language)
 }
 
 /// The language of which this is a stage: `en` for `enm`.
@@ -196,10 +242,14 @@ pub(crate) fn rules_out(text: &str, code: &str) -> bool {
     if code.len() < 2 {
         return true;
     }
+    let is_described = |description: &Description| description.code == modern(code);
+    let Some(own) = DESCRIPTIONS.iter().position(is_described) else {
+        return false;
+    };
     let coverages = coverages(text);
-    let own = coverages.iter().find(|own| own.code == modern(code));
-    match (own, best(&coverages)) {
-        (Some(own), Some(best)) => own.share * DECISIVE_LEAD < best.share,
-        _ => false,
-    }
+    let share = coverages[own].share;
+    // An earlier stage may have few of the modern words, and a short text too.
+    let lacks_its_words =
+        code == modern(code) && text.len() > SAMPLE_BYTES && share < MIN_OWN_COVERAGE;
+    lacks_its_words || best(&coverages).is_some_and(|best| share * DECISIVE_LEAD < best.share)
 }

@@ -16,6 +16,7 @@ pub(crate) use fields::{file_headers, is_date, standard_form};
 pub use filter::Filter;
 pub(crate) use periods::unnumbered;
 pub use periods::{Period, Scheme};
+pub(crate) use years::Date;
 pub use years::Years;
 
 use crate::Result;
@@ -127,11 +128,6 @@ impl Metadata {
         self.0.remove(field);
     }
 
-    /// Where a field's value was found.
-    pub(crate) fn evidence(&self, field: &str) -> Option<&str> {
-        Some(&self.0.get(field)?.evidence)
-    }
-
     /// Takes in the values of `other`, which win among equally trusted ones.
     pub(crate) fn merge(&mut self, other: &Self) {
         for (field, value) in other.iter() {
@@ -179,7 +175,7 @@ impl Metadata {
         if (self.0.get(field)).is_some_and(|held| held.basis >= basis && !gives_way(held)) {
             return;
         }
-        if let Ok(value) = standard_form(field, written)
+        if let Some(value) = fields::found_form(field, written)
             && !value.is_empty()
         {
             let value = Value {
@@ -208,12 +204,34 @@ mod tests {
             ("language", "ger", "de"),
             ("language", "Middle English", "enm"),
             ("language", "Old Leonese", "old leonese"),
+            ("language", "Old_Leonese", "old leonese"),
+            ("language", "Old_Irish", "sga"),
+            ("language", "old-french", "fro"),
+            ("language", "French, Old (842-ca.1400)", "fro"),
+            ("language", "Greek (Ancient)", "grc"),
+            ("language", "Portuguese (Brazil)", "pt"),
+            ("language", "san-Latn", "sa"),
+            ("year", "before 1500", "until 1500"),
             ("spelling", "Modernized", "modernised"),
             ("Edition Year", "MDCCCXLIII", "1843"),
         ] {
             let mut metadata = Metadata::default();
             metadata.set(field, written, Basis::User, "").unwrap();
             assert_eq!(metadata.get(&field_name(field)), Some(stored));
+        }
+    }
+
+    #[test]
+    fn a_value_that_is_understood_only_in_part_is_refused() {
+        for (field, written) in [
+            ("language", "pt, la"),
+            ("language", "English and Latin"),
+            ("year", "1850, reprinted 1870"),
+        ] {
+            assert!(
+                Metadata::default().insert(field, written).is_err(),
+                "{written}"
+            );
         }
     }
 

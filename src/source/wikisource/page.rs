@@ -137,7 +137,7 @@ impl Page {
         let letters = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count();
         let linked_text = self.own_links().flat_map(|link| link.element.text());
         let linked: usize = linked_text.map(letters).sum();
-        linked * 2 > letters(&running_text(self.html.root_element()))
+        linked * 2 > letters(&running_text(self.html.root_element()).0)
     }
 
     /// Its markup, less its table of contents. `chapters` is what [`Self::chapters`] gave.

@@ -1,9 +1,11 @@
-//! The publisher's advertisements: a closing section in which prices keep coming.
+//! What the publisher put after the book: advertisements, in which prices keep coming, and the
+//! printer's name.
 //!
 //! The limits below were set by judgement. Each trades leaving advertisements in against losing
 //! the end of a book that talks of money.
 
-use super::paragraphs::Paragraph;
+use super::paragraphs::{self, Paragraph, drop_all, section_length};
+use crate::model::dropped::Reason;
 use crate::model::metadata::word_lists::phrases;
 
 /// Advertisements take at most a fifth of a book, and at most this many bytes.
@@ -18,10 +20,95 @@ const MAX_BYTES_PER_PRICE: usize = 1000;
 const MAX_BYTES_BETWEEN_PRICES: usize = 2500;
 const MAX_BYTES_BEFORE_PRICE: usize = 400;
 
-/// The paragraph at which they begin, or the number of paragraphs if there are none.
-pub(super) fn start(paragraphs: &[Paragraph]) -> usize {
+/// "The End" is looked for in this last share of a book, in per cent. What follows it needs a sign
+/// of the book trade only once in this many bytes.
+const ENDING_PERCENT: usize = 30;
+const MAX_BYTES_PER_SIGN: usize = 1500;
+
+/// A printer's name is among this many last paragraphs, and is shorter than this.
+const COLOPHON_PARAGRAPHS: usize = 6;
+const MAX_COLOPHON_BYTES: usize = 250;
+
+/// A sentence that names the printer comes to the point within this.
+const MAX_BYTES_BEFORE_PRINTER: usize = 20;
+
+pub(super) fn mark(paragraphs: &mut [Paragraph]) {
+    let start = start_by_prices(paragraphs);
+    drop_all(&mut paragraphs[start..], Reason::Advertisements);
+    mark_after_the_end(paragraphs);
+    mark_colophon(paragraphs);
+}
+
+/// An appendix may follow "The End" too, so each section is judged by itself.
+fn mark_after_the_end(paragraphs: &mut [Paragraph]) {
+    let ending = paragraphs::start_of_last(ENDING_PERCENT, paragraphs);
+    let says_end = |paragraph: &Paragraph| {
+        paragraph.is_kept() && paragraph.is_heading(phrases!("(?i)^@{gutenberg.the_end}$"))
+    };
+    let names_printer = |paragraph: &Paragraph| {
+        paragraph.is_heading(phrases!("(?i)^@{gutenberg.printers}"))
+            && !paragraph.follows_directly()
+    };
+    let last_part = &paragraphs[ending..];
+    let after_the_end = last_part.iter().rposition(says_end).map(|end| end + 1);
+    let Some(after) = after_the_end.or_else(|| last_part.iter().position(names_printer)) else {
+        return;
+    };
+    let sign = phrases!("(?i)@{gutenberg.prices}|@{gutenberg.book_trade}|@{gutenberg.other_books}");
+    let mut at = ending + after;
+    // The sections since this one have had too little prose to be the author's.
+    let mut doubtful = at;
+    let mut has_advertised = false;
+    while at < paragraphs.len() {
+        let section = &paragraphs[at..at + section_length(&paragraphs[at..])];
+        at += section.len();
+        let kept = || section.iter().filter(|paragraph| paragraph.is_kept());
+        let signs = kept()
+            .filter(|paragraph| sign.is_match(paragraph.text))
+            .count();
+        let all_bytes: usize = kept().map(|paragraph| paragraph.text.len()).sum();
+        let running = kept().filter(|paragraph| paragraph.is_running_text());
+        let bytes: usize = running.map(|paragraph| paragraph.text.len()).sum();
+        let allowance = (signs + usize::from(has_advertised)) * MAX_BYTES_PER_SIGN;
+        if allowance > 0 && bytes <= allowance && all_bytes <= 2 * allowance {
+            has_advertised = true;
+            drop_all(&mut paragraphs[doubtful..at], Reason::Advertisements);
+        }
+        if bytes > MAX_BYTES_BEFORE_PRICE || all_bytes > MAX_BYTES_PER_SIGN {
+            doubtful = at;
+        }
+    }
+}
+
+fn mark_colophon(paragraphs: &mut [Paragraph]) {
+    let printer = phrases!("(?i)@{gutenberg.printers}");
+    let kept = paragraphs
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|(_, each)| each.is_kept() && !each.is_divider());
+    let mut start = paragraphs.len();
+    for (at, paragraph) in kept.take(COLOPHON_PARAGRAPHS) {
+        let names_printer = printer.find(paragraph.bare());
+        let is_colophon = names_printer.is_some_and(|word| {
+            !paragraph.is_running_text() || word.start() < MAX_BYTES_BEFORE_PRINTER
+        });
+        if is_colophon
+            && paragraph.bare().len() < MAX_COLOPHON_BYTES
+            && !paragraph.text.contains(['!', '?'])
+        {
+            start = at;
+        } else if paragraph.is_running_text() {
+            break;
+        }
+    }
+    drop_all(&mut paragraphs[start..], Reason::BackMatter);
+}
+
+/// The paragraph at which advertisements begin, or the number of paragraphs if there are none.
+fn start_by_prices(paragraphs: &[Paragraph]) -> usize {
     let price = phrases!("(?i)@{gutenberg.prices}");
-    let book_bytes: usize = paragraphs.iter().map(|each| each.text.len()).sum();
+    let book_bytes = paragraphs::bytes(paragraphs);
     let max_bytes = MAX_BYTES.min(book_bytes * MAX_PERCENT / 100);
 
     let mut start = paragraphs.len();
@@ -30,6 +117,9 @@ pub(super) fn start(paragraphs: &[Paragraph]) -> usize {
     let mut bytes = 0;
     let mut bytes_to_price = 0;
     for (at, paragraph) in paragraphs.iter().enumerate().rev() {
+        if !paragraph.is_kept() {
+            continue;
+        }
         bytes += paragraph.text.len();
         if price.is_match(paragraph.text) {
             prices += 1;
@@ -42,7 +132,9 @@ pub(super) fn start(paragraphs: &[Paragraph]) -> usize {
         }
         let is_full_of_prices = prices >= MIN_PRICES && bytes < prices * MAX_BYTES_PER_PRICE;
         let opens_with_price = bytes_to_price < MAX_BYTES_BEFORE_PRICE;
-        if paragraph.opens_section() && is_full_of_prices && opens_with_price {
+        let is_set_apart =
+            paragraph.opens_section() || paragraphs[..at].last().is_some_and(Paragraph::is_divider);
+        if is_set_apart && is_full_of_prices && opens_with_price {
             start = at;
             // Only another price can carry the start further back.
             bytes_to_price = MAX_BYTES_BEFORE_PRICE;

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use regex::Regex;
 
+use crate::model::dropped::{Dropped, Reason};
 use crate::model::metadata::word_lists::phrases;
 use crate::model::text::head;
 use crate::pattern;
@@ -52,6 +53,7 @@ fn start_marker() -> &'static Regex {
         r"(?u:[^*]{0,400}\*\*\*+|.*)",
         r"|\*END\*? ?THE\s+SMALL\s+PRINT(?u:.*)",
         r"|\*SMALL PRINT! Ver(?u:.*)",
+        r#"|\["Small Print" V(?u:.*)"#,
     ))
 }
 
@@ -60,7 +62,7 @@ fn end_marker() -> &'static Regex {
         r"(?-u)(?:\*\*\* ?)?(?:End|END) (?:of|OF)\s+(?i:(?:the|this)\s+)?",
         r"(?i:(?:is\s+)?copyrighted\s+)?(?:Project\s+Gutenberg|PROJECT\s+GUTENBERG)",
         r"|(?u:@{gutenberg.end_of}) (?:Proje[ck]t Gutenberg|Etextes)",
-        r"|START: FULL LICENSE|THE FULL PROJECT GUTENBERG LICENSE",
+        r"|End of this E-?(?:text|book) of |START: FULL LICENSE|THE FULL PROJECT GUTENBERG LICENSE",
     ))
 }
 
@@ -69,7 +71,7 @@ fn opens_with_header(text: &str) -> bool {
         .is_match(head(text, OPENING_BYTES))
 }
 
-pub(super) fn separate(text: &str) -> Parts {
+pub(super) fn separate(text: &str, account: &mut Dropped) -> Parts {
     let landmarks = Landmarks::of(text);
     let headers = landmarks.marked_headers();
     let mut header: String = headers.iter().map(|range| &text[range.clone()]).collect();
@@ -83,23 +85,28 @@ pub(super) fn separate(text: &str) -> Parts {
         header.insert_str(0, &text[..end]);
         dropped.push(0..end);
     }
-    // World Library's Shakespeare repeats this notice between scenes.
-    for notice in pattern!(r"<<THIS ELECTRONIC VERSION[^>]{0,1000}>>").find_iter(text) {
-        dropped.push(notice.range());
+    // The World Library repeats this notice between scenes.
+    for notice in pattern!(r"<<THIS ELECTRONIC VERSION[^>]*>>").find_iter(text) {
+        if notice.len() < MAX_PARAGRAPH_BYTES {
+            dropped.push(notice.range());
+        }
     }
     Parts {
         header,
-        book: without(text, dropped),
+        book: without(text, dropped, account),
     }
 }
 
-fn without(text: &str, mut dropped: Vec<Range<usize>>) -> String {
+fn without(text: &str, mut dropped: Vec<Range<usize>>, account: &mut Dropped) -> String {
     dropped.sort_by_key(|range| range.start);
     let mut book = String::with_capacity(text.len());
     let mut copied = 0;
     for range in dropped {
         if range.start > copied {
             book.extend([&text[copied..range.start], SECTION_BREAK]);
+        }
+        if let Some(new) = text.get(copied.max(range.start)..range.end) {
+            account.add(Reason::Header, new);
         }
         copied = copied.max(range.end);
     }
@@ -115,7 +122,9 @@ struct Landmarks<'a> {
 
 impl<'a> Landmarks<'a> {
     fn of(text: &'a str) -> Self {
-        let mentions = pattern!(r"(?i-u)project\s+gutenberg|gutenberg\.(org|net)").find_iter(text);
+        let mentions =
+            pattern!(r#"(?i-u)project\s+gutenberg|gutenberg\.(org|net)|small print[!"]"#)
+                .find_iter(text);
         let start_markers = start_marker().find_iter(text);
         Self {
             text,

@@ -3,9 +3,12 @@
 //! The lengths below, in bytes, were set by judgement. Each trades leaving part of a note in
 //! against losing the author's text after a bracket that was never closed.
 
-use super::notes::is_note_heading;
+use super::footnotes::Labels;
+use super::transcribers::is_note_heading;
+use crate::model::dropped::{Dropped, Reason};
 use crate::model::metadata::word_lists::phrases;
 use crate::model::text::head;
+use crate::pattern;
 
 /// The label of a bracket ends within this.
 const LABEL_BYTES: usize = 40;
@@ -19,36 +22,100 @@ const LONG_NOTE_BYTES: usize = 600;
 /// The most that goes with a bracket that is never closed.
 const MAX_UNCLOSED_BYTES: usize = 1000;
 
-/// The book without them. What the transcribers wrote is added to `notes`.
-pub(super) fn without_bracketed_notes(book: &str, notes: &mut String) -> String {
-    let label = phrases!(r"(?i)^\[[_*]?@{gutenberg.bracket_labels}");
+/// A note's signature begins within this of its end.
+const SIGNATURE_BYTES: usize = 45;
+
+/// The book without them.
+pub(super) fn without_notes(book: &str, labels: &mut Labels, dropped: &mut Dropped) -> String {
     let mut kept = String::with_capacity(book.len());
     let mut copied = 0;
     // A transcriber may say that sidenotes stand in brackets without a label.
     let mut has_bare_sidenotes = false;
-    for open in memchr::memchr_iter(b'[', book.as_bytes()) {
+    for open in memchr::memchr2_iter(b'[', b'(', book.as_bytes()) {
         if open < copied {
             continue;
         }
-        let rest = &book[open..];
-        let is_transcribers = is_note_heading(rest);
-        let is_note = is_transcribers
-            || label.is_match(head(rest, LABEL_BYTES))
-            || (has_bare_sidenotes && book[..open].trim_end_matches(' ').ends_with('\n'));
-        if !is_note {
-            continue;
-        }
-        let length = closed_length(rest).unwrap_or_else(|| unclosed_length(rest));
+        let (before, rest) = book.split_at(open);
+        let is_bare_sidenote = has_bare_sidenotes
+            && rest.starts_with('[')
+            && before.trim_end_matches(' ').ends_with('\n');
+        let labelled = reason_by_label(rest).or(is_bare_sidenote.then_some(Reason::Notes));
+        let (reason, length) = match labelled {
+            Some(reason) => (
+                reason,
+                closed_length(rest).unwrap_or_else(|| unclosed_length(rest)),
+            ),
+            None => match unlabelled_note(before, rest) {
+                Some(length) => (Reason::Notes, length),
+                None => continue,
+            },
+        };
         let note = &rest[..length];
-        if is_transcribers {
-            notes.extend([note, "\n\n"]);
-            let says_so = phrases!("(?i)@{gutenberg.sidenotes_in_brackets}");
-            has_bare_sidenotes |= says_so.is_match(note);
+        if reason == Reason::TranscribersNotes {
+            has_bare_sidenotes |= phrases!("(?i)@{gutenberg.sidenotes_in_brackets}").is_match(note);
+        } else if let Some(label) = pattern!(r"^\[[^ :\]]+ ([A-Za-z]{1,7}):").captures(note) {
+            labels.add(&format!("[{}]", &label[1]));
         }
+        dropped.add(reason, note);
         kept.push_str(&book[copied..open]);
         copied = open + length;
+        copied += gap_to_close(&mut kept, &book[copied..]);
     }
     kept + &book[copied..]
+}
+
+/// Where a note was a paragraph of its own, the wider of the gaps around it stays, since the two
+/// together would look like a section break. Returns how much of what follows to pass over.
+fn gap_to_close(kept: &mut String, after: &str) -> usize {
+    let line_start = kept.trim_end_matches(' ').len();
+    let before = line_start - kept[..line_start].trim_end_matches('\n').len();
+    let next_line = after.trim_start_matches(' ');
+    let following = next_line.len() - next_line.trim_start_matches('\n').len();
+    if before < 2 || following < 2 {
+        return 0;
+    }
+    kept.truncate(line_start);
+    after.len() - next_line.len() + before.min(following)
+}
+
+fn reason_by_label(bracket: &str) -> Option<Reason> {
+    let words =
+        head(bracket.strip_prefix('[')?, LABEL_BYTES).trim_start_matches(['_', '*', '[', ' ']);
+    // A bare word may open a stage direction, such as `[Music within.]`.
+    let picture = phrases!(
+        r"(?i)^@{gutenberg.picture_labels}(?:\.? ?[0-9IVX]*[_*]?[:\]]|\.? ?[0-9])|^@{gutenberg.illustration}"
+    );
+    // In any language, a word and a number before a colon.
+    let note = phrases!(r"(?i)^@{gutenberg.note_labels}|^(?:[^ :\]0-9]+ )?[0-9]{1,4}[a-z]?: ");
+    if is_note_heading(bracket) {
+        Some(Reason::TranscribersNotes)
+    } else if picture.is_match(words) {
+        Some(Reason::Illustrations)
+    } else if phrases!(r"(?i)^@{gutenberg.page_labels}\.? ?(?:[0-9]|[ivxlc]+[\].:])")
+        .is_match(words)
+    {
+        Some(Reason::PageFurniture)
+    } else if phrases!(r"(?i)^@{gutenberg.transcribers_labels}").is_match(words) {
+        Some(Reason::TranscribersNotes)
+    } else {
+        note.is_match(words).then_some(Reason::Notes)
+    }
+}
+
+/// The length of a bracket that a translator or an editor has signed, or that is set off as
+/// `--[…]--`.
+fn unlabelled_note(before: &str, bracket: &str) -> Option<usize> {
+    let near = head(bracket, MAX_UNCLOSED_BYTES);
+    let close = closing_bracket(near.as_bytes())?;
+    let ending = &near[near.floor_char_boundary(close.saturating_sub(SIGNATURE_BYTES))..close];
+    let is_signed = phrases!(
+        r"(?:^[\[(]|[.!?\x22»”)]\s+[-—_(]*|--\s?_?|—\s?_?)@{gutenberg.signatures}[.)_\s]*$"
+    )
+    .is_match(ending);
+    let is_set_off = bracket.starts_with('[')
+        && before.ends_with("--")
+        && bracket[close + 1..].starts_with("--");
+    (is_signed || is_set_off).then_some(close + 1)
 }
 
 /// The length of the bracket that opens `text`, with those nested in it.
@@ -60,9 +127,14 @@ fn closed_length(text: &str) -> Option<usize> {
 }
 
 fn closing_bracket(text: &[u8]) -> Option<usize> {
+    let (open, close) = if text[0] == b'(' {
+        (b'(', b')')
+    } else {
+        (b'[', b']')
+    };
     let mut depth = 0;
-    for at in memchr::memchr2_iter(b'[', b']', text) {
-        depth += if text[at] == b'[' { 1 } else { -1 };
+    for at in memchr::memchr2_iter(open, close, text) {
+        depth += if text[at] == open { 1 } else { -1 };
         if depth == 0 {
             return Some(at);
         }

@@ -32,13 +32,21 @@ pub(super) fn read(header: &str, metadata: &mut Metadata) {
 /// `Title: Os Lusíadas`, with any indented lines after it.
 fn offer_labelled_lines(header: &str, metadata: &mut Metadata) {
     let labelled = pattern!(
-        r"(?m)^(Title|Author|Translator|Language|Original publication): *(.+(?:\n +\S.*)*)"
+        r"(?m)^(Title|Author|Translator|Language|Original publication)s?: *(.+(?:\n +\S.*)*)"
     );
     for found in labelled.captures_iter(header) {
         let (_, [label, value]) = found.extract();
         let evidence = format!("the header's {label} line");
         match label {
             "Original publication" => metadata.offer("edition_year", value, Source, evidence),
+            "Author" | "Translator" => {
+                let names: Vec<&str> = value
+                    .lines()
+                    .flat_map(|line| line.split(" and "))
+                    .map(str::trim)
+                    .collect();
+                metadata.offer(&label.to_lowercase(), &names.join("; "), Source, evidence);
+            }
             "Language" => {
                 let first = value.split_once(" and ").map_or(value, |(first, _)| first);
                 metadata.offer("language", first, Source, evidence);
@@ -54,15 +62,37 @@ fn offer_labelled_lines(header: &str, metadata: &mut Metadata) {
 /// `The Project Gutenberg eBook of Os Lusíadas, by Luís de Camões`.
 fn offer_first_line(header: &str, metadata: &mut Metadata) {
     let first_line = pattern!(concat!(
-        r"(?i)Project Gutenberg(?:'s)?(?: e-?(?:book|text))?(?: of|,)? ",
+        r"(?i)Project Gutenberg(?:'s)?(?: e-?(?:book|text)(?:es|s)?)?(?: of|,)? ",
         r"(?<title>[^*\n]+?)(?:,? by (?<author>[^*\n]+?))?[ *]*\n",
     ));
-    let Some(found) = first_line.captures(head(header, FIRST_LINE_BYTES)) else {
+    // The oldest files name the author again, in English, and the newest have only the marker.
+    let series = pattern!(r"(?m)^[(*]?#[0-9]+ in our series by ([^*)\n]+)").captures(header);
+    let named_again = series.map(|found| found.extract::<1>().1[0].trim());
+    let header = format!("{}\n", head(header, FIRST_LINE_BYTES));
+    let Some(found) = first_line.captures(&header) else {
         return;
     };
-    for field in ["title", "author"] {
-        if let Some(value) = found.name(field) {
-            metadata.offer(field, value.as_str(), Inferred, "the header's first line");
-        }
+    let mut title = &found["title"];
+    let author = found
+        .name("author")
+        .map(|name| name.as_str())
+        .or(named_again);
+    if let Some(before) = named_again.and_then(|name| title.strip_suffix(name)) {
+        title = before
+            .trim_end()
+            .rsplit_once(' ')
+            .map_or(before, |(title, _by)| title);
+    }
+    let is_only_number = title.parse::<u32>().is_ok();
+    for (field, value) in [
+        ("title", Some(title).filter(|_| !is_only_number)),
+        ("author", author),
+    ] {
+        metadata.offer(
+            field,
+            value.unwrap_or(""),
+            Inferred,
+            "the header's first line",
+        );
     }
 }

@@ -5,19 +5,17 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use regex::Captures;
 
-use crate::extract::entities;
 use crate::extract::typing::replace;
+use crate::extract::{emphasis, entities};
+use crate::model::dropped::{Dropped, Reason};
 use crate::pattern;
-
-/// With more ` // ` than this, a book has a margin. Set by judgement, to spare a few quoted verses.
-const MAX_STRAY_SLASHES: usize = 20;
 
 /// A running head is shorter than a line of Gutenberg's, and interrupts this many sentences.
 /// The count was set by judgement: fewer could be a refrain or a chapter's title.
 const MAX_RUNNING_HEAD_BYTES: usize = 80;
 const MIN_INTERRUPTIONS: usize = 3;
 
-/// Takes out the SGML-like tags, entities and `//` margins of some early files.
+/// Takes out the SGML-like tags and entities of some early files.
 pub(super) fn without_tags(book: String) -> String {
     let tag = pattern!(r"</?(?:lb|pb|tb|i|b|u|sc|em|g|f|br|p)/?>");
     let book = replace(book, tag, "");
@@ -25,26 +23,11 @@ pub(super) fn without_tags(book: String) -> String {
         Some(text) => text,
         None => found[0].to_owned().into(),
     };
-    let book = replace(book, pattern!(r"&(#?[A-Za-z0-9]{2,10});"), resolve);
-    without_margins(book)
-}
-
-fn without_margins(book: String) -> String {
-    if memchr::memmem::find_iter(book.as_bytes(), " // ").count() <= MAX_STRAY_SLASHES {
-        return book;
-    }
-    let mut kept = String::with_capacity(book.len());
-    for line in book.lines() {
-        // The margin lies on either side, and is the narrower.
-        let sides = line.split("//").map(str::trim);
-        kept.extend(sides.max_by_key(|side| side.len()));
-        kept.push('\n');
-    }
-    kept
+    replace(book, pattern!(r"&(#?[A-Za-z0-9]{2,10});"), resolve)
 }
 
 /// Turns bracketed diacritics into letters, and takes out anchors, emphasis and line numbers.
-pub(super) fn to_plain_text(book: String) -> String {
+pub(super) fn to_plain_text(book: String, dropped: &mut Dropped) -> String {
     let bracketed_letter = pattern!(concat!(
         r#"\[(?:[~=)(:'`^v".,°][A-Za-zæ]"#,
         r"|[A-Za-z][~=:'`^.,]",
@@ -53,11 +36,10 @@ pub(super) fn to_plain_text(book: String) -> String {
     let book = replace(book, bracketed_letter, |found: &Captures| {
         letter_for(found[0].trim_matches(['[', ']']))
     });
-    let book = replace(book, pattern!(r"\[(?:[0-9]{1,4}|\*+)\]"), "");
+    let book = replace(book, pattern!(r"\[(?:[0-9]{1,4}|\*+)\]|\{[0-9]{1,4}\}"), "");
     // `[A]` calls a footnote, but `[A]nd` restores a letter.
     let book = replace(book, pattern!(r"\[[A-Z]\]([\s.,;:!?)»”]|$)"), "$1");
-    let book = without_bold_tildes(book);
-    let book = without_running_heads(book);
+    let book = without_running_heads(book, dropped);
     without_line_numbers(&without_emphasis(&book))
 }
 
@@ -98,28 +80,21 @@ fn letter_for(written: &str) -> Cow<'static, str> {
     format!("{letter}{mark}").into()
 }
 
-/// Paired tildes mark bold type when they enclose whole words, which a capital shows.
-fn without_bold_tildes(book: String) -> String {
-    let paired = pattern!(r"~(\w[^~\n]{2,70}[\w.])~");
-    replace(book, paired, |found: &Captures| {
-        let (with_tildes, [enclosed]) = found.extract();
-        let is_bold = enclosed.starts_with(char::is_uppercase);
-        if is_bold { enclosed } else { with_tildes }.to_owned()
-    })
-}
-
-/// `=` and `+` mark emphasis only beside a word; alone, they are arithmetic.
+/// Some signs are always markup. Others are so where they stand in pairs.
 fn without_emphasis(book: &str) -> String {
+    let mut marks: Vec<usize> = pattern!(r"[_*^{}]")
+        .find_iter(book)
+        .map(|sign| sign.start())
+        .collect();
+    for sign in *b"=+~#$%|" {
+        marks.extend(emphasis::marks(book, sign));
+    }
+    marks.sort_unstable();
     let mut kept = String::with_capacity(book.len());
     let mut copied = 0;
-    for sign in pattern!(r"[_*^{}=+]").find_iter(book) {
-        let is_emphasis = !matches!(sign.as_str(), "=" | "+")
-            || book[..sign.start()].ends_with(|c: char| !c.is_whitespace())
-            || book[sign.end()..].starts_with(char::is_alphabetic);
-        if is_emphasis {
-            kept.push_str(&book[copied..sign.start()]);
-            copied = sign.end();
-        }
+    for at in marks {
+        kept.push_str(&book[copied..at]);
+        copied = at + 1;
     }
     kept + &book[copied..]
 }
@@ -141,7 +116,7 @@ fn without_line_numbers(book: &str) -> String {
 }
 
 /// A running head is a line on its own that recurs with a page number, mostly in mid-sentence.
-fn without_running_heads(book: String) -> String {
+fn without_running_heads(book: String, dropped: &mut Dropped) -> String {
     let paragraphs: Vec<&str> = book.split("\n\n").collect();
     let mut interruptions: HashMap<&str, usize> = HashMap::default();
     for [before, paragraph] in paragraphs.array_windows() {
@@ -160,6 +135,7 @@ fn without_running_heads(book: String) -> String {
         if title_beside_number(paragraph).is_some_and(|title| interruptions.contains_key(title)) {
             // The paragraph before goes on after it.
             kept.pop();
+            dropped.add(Reason::PageFurniture, paragraph);
         } else {
             kept.extend([paragraph, "\n\n"]);
         }

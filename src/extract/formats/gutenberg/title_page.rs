@@ -1,94 +1,112 @@
-//! A title page dates the edition. It dates the work only where it says so.
+//! The title page, and all that stands before it: up to the last line of the opening that names
+//! the author, the publisher, the year or the rights.
 //!
-//! The limits below were set by judgement. Each trades dating more books against taking a year
-//! that the book only mentions.
+//! The limits below were set by judgement. Each trades leaving some of a title page in against
+//! losing the heading of a first chapter.
 
+use super::imprint;
+use super::paragraphs::Paragraph;
+use crate::model::dropped::Reason;
+use crate::model::metadata::author;
 use crate::model::metadata::word_lists::phrases;
-use crate::model::metadata::{Basis, Metadata, Years};
-use crate::model::text::{collapse, head};
-use crate::pattern;
+use crate::model::text::collapse;
 
 /// How far into a book its title page is looked for.
-const MAX_PAGE_BYTES: usize = 3000;
+const MAX_PAGE_BYTES: usize = 6000;
 
-/// A longer paragraph, if it is mostly in lower case, is prose and ends the title page.
-const MAX_PARAGRAPH_BYTES: usize = 350;
+/// More running text than this is no epigraph or subtitle, but the book.
+const MAX_RUNNING_BYTES: usize = 600;
 
-/// An imprint is shorter than this.
-const MAX_LINE_BYTES: usize = 130;
+/// A statement of rights is shorter than this, and a name shorter than this.
+const MAX_RIGHTS_BYTES: usize = 700;
+const MAX_NAME_BYTES: usize = 60;
 
-/// An imprint up to this year that stands beside a later one is that of the book reprinted.
-const LAST_EARLY_YEAR: i32 = 1800;
+/// The longer a paragraph, the more words of the book trade it needs: another in this many bytes.
+const BYTES_PER_SIGN: usize = 300;
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct DatedLine {
-    years: Years,
-    line: String,
-}
-
-impl DatedLine {
-    /// The line with its date, if it ends in one.
-    fn new(line: String) -> Option<Self> {
-        if line.len() >= MAX_LINE_BYTES {
-            return None;
-        }
-        let year = pattern!(r"(?-u)\b(1[4-9][0-9]{2}|M\.? ?[DC][MDCLXVI. ]{2,16}[CLXVI])[.,_]*$");
-        let years = Years::parse(&year.captures(&line)?[1])?;
-        Some(Self { years, line })
-    }
-
-    /// Such as the author's life.
-    fn is_range(&self) -> bool {
-        pattern!("[0-9]{4} ?-+ ?[0-9]{4}").is_match(&self.line)
-    }
-
-    /// `latest` is the last date on the page.
-    fn dates_the_work(&self, latest: Years) -> bool {
-        if phrases!("(?i)@{gutenberg.first_edition}").is_match(&self.line) {
-            return true;
-        }
-        self.years.to <= LAST_EARLY_YEAR
-            && self.years < latest
-            && phrases!(r"(?i)\b@{gutenberg.imprint}\b").is_match(&self.line)
-    }
-
-    fn offer_as(&self, field: &str, metadata: &mut Metadata) {
-        let evidence = format!("the title page: {}", self.line);
-        metadata.offer(field, &self.years.to_string(), Basis::Inferred, evidence);
-    }
-}
-
-pub(super) fn read(book: &str, metadata: &mut Metadata) {
-    let dated: Vec<DatedLine> = lines(book).into_iter().filter_map(DatedLine::new).collect();
-    let Some(latest) = dated.iter().map(|line| line.years).max() else {
-        return;
-    };
-    if let Some(imprint) = dated.iter().filter(|line| !line.is_range()).max() {
-        imprint.offer_as("edition_year", metadata);
-    }
-    if let Some(first_edition) = dated.iter().find(|line| line.dates_the_work(latest)) {
-        first_edition.offer_as("year", metadata);
-    }
-}
-
-/// The lines before the first paragraph of prose.
-fn lines(book: &str) -> Vec<String> {
-    let mut lines = Vec::new();
-    for paragraph in head(book, MAX_PAGE_BYTES).split("\n\n") {
-        if is_prose(paragraph) {
+/// Returns the lines of the title page. Running text is part of it, as an epigraph or a subtitle,
+/// only if the publisher is named further on.
+pub(super) fn mark(paragraphs: &mut [Paragraph], author: Option<&str>) -> Vec<String> {
+    let (mut end, mut publishers_end) = (0, 0);
+    let (mut bytes, mut running_bytes) = (0, 0);
+    let mut follows_by = false;
+    for (at, paragraph) in paragraphs
+        .iter()
+        .enumerate()
+        .filter(|(_, each)| each.is_kept())
+    {
+        bytes += paragraph.bare().len();
+        if bytes > MAX_PAGE_BYTES
+            || paragraph.is_heading(phrases!("(?i)^@{gutenberg.first_headings}(?:$|[ .:\n])"))
+        {
             break;
         }
-        // Centred lines stand alone; a wrapped sentence is one piece.
-        if paragraph.starts_with(' ') {
-            lines.extend(paragraph.lines().map(collapse));
-        } else {
-            lines.push(collapse(paragraph));
+        let next = paragraphs
+            .get(at + 1)
+            .filter(|next| !next.opens_section() && next.is_kept());
+        let is_running = paragraph.is_running_text();
+        if paragraph.opens_section()
+            && !is_running
+            && next.is_some_and(|next| next.is_running_text() && !is_publishers(next))
+        {
+            // It is the heading of what follows, whatever it says.
+        } else if is_publishers(paragraph) {
+            (end, publishers_end) = (at + 1, at + 1);
+        } else if is_running {
+            running_bytes += paragraph.text.len();
+        } else if follows_by || names_people(paragraph, author) || has_year(paragraph) {
+            end = at + 1;
         }
+        if running_bytes > MAX_RUNNING_BYTES {
+            break;
+        }
+        follows_by = paragraph.is_heading(phrases!(
+            "(?i)^(?:@{gutenberg.by}|@{gutenberg.translated_by})$"
+        ));
+    }
+    let mut lines = Vec::new();
+    for (at, paragraph) in paragraphs[..end].iter_mut().enumerate() {
+        if !paragraph.is_kept() || (at >= publishers_end && paragraph.is_running_text()) {
+            continue;
+        }
+        // Centred lines stand alone; a wrapped sentence is one piece.
+        if paragraph.is_prose() {
+            lines.push(collapse(paragraph.text));
+        } else {
+            lines.extend(paragraph.text.lines().map(collapse));
+        }
+        paragraph.dropped_as = Some(Reason::FrontMatter);
     }
     lines
 }
 
-fn is_prose(paragraph: &str) -> bool {
-    let small_letters = paragraph.chars().filter(|c| c.is_lowercase()).count();
-    paragraph.len() > MAX_PARAGRAPH_BYTES && small_letters * 2 > paragraph.len()
+fn is_publishers(paragraph: &Paragraph) -> bool {
+    let words = paragraph.bare();
+    if words.len() > MAX_RIGHTS_BYTES {
+        return false;
+    }
+    let trade = phrases!("(?i)@{gutenberg.book_trade}|@{gutenberg.printers}|@{gutenberg.prices}");
+    let signs = trade.find_iter(words).count();
+    // A sentence may mention an edition or a printer.
+    let is_sentence = paragraph.is_running_text()
+        && (paragraph.is_prose() || words.contains(['!', '?', '"']) || !has_year(paragraph));
+    signs > usize::from(is_sentence) + words.len() / BYTES_PER_SIGN
+        || phrases!("(?i)@{gutenberg.rights}").is_match(words)
+}
+
+fn has_year(paragraph: &Paragraph) -> bool {
+    paragraph
+        .text
+        .lines()
+        .any(|line| imprint::year_of(line).is_some())
+}
+
+/// A line such as `By Ana Lobo`, or the author's name by itself.
+fn names_people(paragraph: &Paragraph, author: Option<&str>) -> bool {
+    let by = phrases!(r"^(?i:@{gutenberg.by}|@{gutenberg.translated_by})[.:]? +[_=]?\p{Lu}");
+    paragraph.text.lines().map(str::trim).any(|line| {
+        let is_the_author = || author.is_some_and(|author| author::are_one(line, author));
+        line.len() < MAX_NAME_BYTES
+            && ((by.is_match(line) && imprint::is_name(line)) || is_the_author())
+    })
 }

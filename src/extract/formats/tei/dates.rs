@@ -1,171 +1,253 @@
 //! The dates of a work, its manuscript and its edition, from a TEI header.
-//!
-//! The years below were set by judgement. Each trades dating more texts against taking the year of
-//! a later edition for that of the work.
 
-use regex::Regex;
+use super::printing::{self, POSTHUMOUS_YEARS};
+use crate::extract::xml::Node;
+use crate::model::metadata::Basis::{Inferred, Source};
+use crate::model::metadata::{Date, Metadata, Years, author};
 
-use crate::extract::xml::{Kind, Node};
-use crate::model::metadata::Basis::{self, Inferred, Source};
-use crate::model::metadata::word_lists::phrases;
-use crate::model::metadata::{Metadata, Years, author};
-use crate::pattern;
+/// From this year on, a source is taken to be another digital edition. Set by judgement.
+pub(super) const FIRST_DIGITAL_YEAR: i32 = 1990;
 
-/// From this year on, a source is taken to be another digital edition.
-const FIRST_DIGITAL_YEAR: i32 = 1990;
-
-/// A file that says it was published before this year gives the imprint of its source.
-const FIRST_OWN_IMPRINT_YEAR: i32 = 1900;
-
-/// Up to this year, a printing dates the work. After it come the scholars' editions.
-const LAST_EARLY_YEAR: i32 = 1800;
-
-/// Up to this year, so does a printing that shows no sign of an editor.
-const LAST_UNEDITED_YEAR: i32 = 1920;
-
-/// So does a printing up to this many years after the author's death.
-const POSTHUMOUS_YEARS: i32 = 5;
-
-/// `root` is the `TEI` element, and `life` its author's.
-pub(super) fn offer(root: Node, header: Node, life: Option<Years>, metadata: &mut Metadata) {
-    let mut offer = |field, years: Option<Years>, basis: Basis, evidence: &str| {
-        if let Some(years) = years {
-            metadata.offer(field, &years.to_string(), basis, evidence);
-        }
-    };
-    let creation = header.first("creation");
-    let created = creation.and_then(|creation| first_date(creation).or_else(|| years(creation)));
-    offer("year", created, Source, "creation");
-    offer("year", event(root, "written"), Source, "event: written");
-    let first_edition = cited_date(header, &["firstedition", "editionfirst"]);
-    offer("year", first_edition, Source, "first edition");
-    let sent = header.all("correspAction").find_map(first_date);
-    offer("year", sent, Source, "correspAction");
-    let first_shown = [event(root, "premiere"), event(root, "print")];
-    let first_shown = first_shown.into_iter().flatten().min();
-    offer("year", first_shown, Source, "event: premiere or print");
-
+/// `root` is the `TEI` element, and `life` that of its writer.
+pub(super) fn offer(
+    root: Node,
+    header: Node,
+    life: Option<Years>,
+    is_edition: bool,
+    metadata: &mut Metadata,
+) {
     let manuscript = manuscript_date(header);
-    offer("manuscript_year", manuscript, Source, "origDate");
-    let printed = printing_date(header);
-    offer("edition_year", printed, Source, "the printed source");
+    let printing = printing::of(root, header);
+    let printed = printing.as_ref().map(|printing| printing.years);
+    if let Some(date) = manuscript {
+        metadata.offer("manuscript_year", &date.to_string(), Source, "origDate");
+    }
+    if let Some(years) = printed {
+        metadata.offer(
+            "edition_year",
+            &years.to_string(),
+            Source,
+            "the printed source",
+        );
+    }
 
-    let printed_when_new = printed.filter(|&printed| dates_the_work(printed, header, life));
-    offer(
-        "year",
-        printed_when_new,
-        Inferred,
-        "the printing of the source",
-    );
-    offer("year", manuscript, Inferred, "the date of the manuscript");
-    // The modern "author" of a medieval work is its editor.
-    let authors_life = life.filter(|life| life.to <= LAST_EARLY_YEAR || !is_medieval(header));
-    let working_life = authors_life.map(author::working_life);
-    offer("year", working_life, Inferred, "the author's working life");
+    // Nobody writes long after dying, or after being printed or copied. Such a date is that of a
+    // later edition, or of the file.
+    let latest = [
+        life.map(|life| life.to + POSTHUMOUS_YEARS),
+        manuscript
+            .and_then(last_year)
+            .map(|year| year.max(FIRST_DIGITAL_YEAR)),
+        printed.map(|years| years.to.max(FIRST_DIGITAL_YEAR)),
+    ];
+    let latest = latest.into_iter().flatten().min().unwrap_or(i32::MAX);
+    let is_possible = |date: &Date| first_year(*date).is_none_or(|year| year <= latest);
+    for (date, evidence) in stated_dates(root, header) {
+        if let Some(date) = date.filter(is_possible) {
+            return metadata.offer("year", &date.to_string(), Source, evidence);
+        }
+    }
+
+    let printed_when_new =
+        printing.filter(|printing| !is_edition && printing.dates_the_work(header, life, metadata));
+    let inferred = [
+        (
+            printed_when_new.map(|printing| Date::Within(printing.years)),
+            "the printing of the source",
+        ),
+        (manuscript, "the date of the manuscript"),
+        (
+            life.map(|life| Date::Within(author::working_life(life))),
+            "the author's working life",
+        ),
+    ];
+    for (date, evidence) in inferred {
+        if let Some(date) = date.filter(is_possible) {
+            return metadata.offer("year", &date.to_string(), Inferred, evidence);
+        }
+    }
 }
 
-/// What an element's attributes say, or else its text. A doubtful date is none.
-fn years(date: Node) -> Option<Years> {
-    if date.attribute("cert").as_deref() == Some("low") {
-        return None;
+/// The dates that are said to be the work's, best first.
+fn stated_dates(root: Node, header: Node) -> [(Option<Date>, &'static str); 7] {
+    let event = |kinds: &[&str]| event(root, header, kinds);
+    let first_edition = cited(header, &["firstedition", "editionfirst"]).map(Date::Within);
+    // In a novel's header, a setting is that of its story.
+    let is_sitting = || header.first("meeting").is_some() || root.first("u").is_some();
+    let sitting = header
+        .first("settingDesc")
+        .and_then(any_date)
+        .filter(|_| is_sitting());
+    [
+        (header.first("creation").and_then(creation_date), "creation"),
+        (
+            event(&["written", "creation", "composition"]),
+            "the date of writing",
+        ),
+        (
+            first_edition.or_else(|| event(&["firstpublication", "firstedition"])),
+            "first edition",
+        ),
+        (sending(header).and_then(any_date), "correspAction"),
+        (sitting, "the sitting"),
+        (event(&["premiere", "print"]), "event: premiere or print"),
+        (dateline(root), "the letter's dateline"),
+    ]
+}
+
+fn first_year(date: Date) -> Option<i32> {
+    match date {
+        Date::Within(Years { from, .. }) | Date::From(from) => Some(from),
+        Date::Until(_) => None,
     }
-    if let Some(year) = year_in(date, ["when", "value"]) {
-        return Some(Years::single(year));
+}
+
+fn last_year(date: Date) -> Option<i32> {
+    match date {
+        Date::Within(Years { to, .. }) | Date::Until(to) => Some(to),
+        Date::From(_) => None,
     }
-    if let Some(from) = year_in(date, ["notBefore", "from"])
-        && let Some(to) = year_in(date, ["notAfter", "to"])
-    {
-        return Some(Years { from, to });
+}
+
+/// What an element's attributes say, or else its text. A doubtful year is none.
+fn date(element: Node) -> Option<Date> {
+    let from = year_in(element, &["when", "value", "notBefore", "from"]);
+    let to = year_in(element, &["when", "value", "notAfter", "to"]);
+    let date = match (from, to) {
+        (Some(from), Some(to)) => Date::Within(Years { from, to }),
+        (None, None) if !is_in_our_calendar(element, "calendar") => return None,
+        (None, None) => Date::find(&element.text())?,
+        (Some(year), None) => Date::From(year),
+        (None, Some(year)) => Date::Until(year),
+    };
+    let is_one_year = first_year(date) == last_year(date);
+    (!is_one_year || element.attribute("cert").as_deref() != Some("low")).then_some(date)
+}
+
+/// As [`date`], if it has both ends.
+pub(super) fn years(element: Node) -> Option<Years> {
+    match date(element)? {
+        Date::Within(years) => Some(years),
+        Date::From(_) | Date::Until(_) => None,
     }
-    Years::parse(&date.text())
 }
 
 /// The year in the first of these attributes that the element has.
-fn year_in(date: Node, attributes: [&str; 2]) -> Option<i32> {
-    let value = attributes.iter().find_map(|name| date.attribute(name))?;
-    pattern!("^[0-9]{3,4}").find(&value)?.as_str().parse().ok()
+fn year_in(element: Node, attributes: &[&str]) -> Option<i32> {
+    let raw = element.raw_attributes();
+    let in_form = |form: &str| {
+        attributes
+            .iter()
+            .find_map(|name| element.attribute(&[name, form].concat()))
+    };
+    let iso = || raw.contains("-iso").then(|| in_form("-iso"))?;
+    let custom = || {
+        (raw.contains("-custom") && is_in_our_calendar(element, "datingMethod"))
+            .then(|| in_form("-custom"))?
+    };
+    let value = attributes
+        .iter()
+        .find_map(|name| element.attribute(name))
+        .or_else(iso)
+        .or_else(custom)?;
+    let (sign, digits) = value
+        .strip_prefix('-')
+        .map_or((1, &*value), |digits| (-1, digits));
+    let digits = digits.split(|c: char| !c.is_ascii_digit()).next()?;
+    let year: i32 = digits.get(..4).unwrap_or(digits).parse().ok()?;
+    // Fewer digits are a day.
+    (digits.len() > 2 && year > 0).then_some(sign * year)
 }
 
-fn first_date(within: Node) -> Option<Years> {
-    within
-        .descendants()
-        .filter(|node| node.is("date") || node.is("dateRange") || node.is("origDate"))
-        .find_map(years)
+fn is_in_our_calendar(element: Node, attribute: &str) -> bool {
+    element.attribute(attribute).is_none_or(|calendar| {
+        let calendar = calendar.to_lowercase();
+        calendar.contains("julian") || calendar.contains("gregorian")
+    })
 }
 
-/// DraCor dates a play by events.
-fn event(root: Node, kind: &str) -> Option<Years> {
-    root.elements()
-        .filter(|child| child.is("standOff"))
-        .flat_map(|standoff| standoff.all("event"))
-        .filter(|event| event.type_name() == kind)
-        .find_map(years)
+fn is_date(node: &Node) -> bool {
+    node.is("date") || node.is("dateRange") || node.is("origDate")
+}
+
+fn any_date(within: Node) -> Option<Date> {
+    within.descendants().filter(is_date).find_map(date)
+}
+
+pub(super) fn first_date(within: Node) -> Option<Years> {
+    within.descendants().filter(is_date).find_map(years)
+}
+
+fn is_of_manuscript(date: &Node) -> bool {
+    let kind = date.type_name();
+    kind == "ms" || kind.contains("manuscri") || kind.contains("cop")
+}
+
+fn creation_date(creation: Node) -> Option<Date> {
+    let mut dates = creation.descendants().filter(is_date).peekable();
+    if dates.peek().is_none() {
+        return date(creation);
+    }
+    dates.filter(|date| !is_of_manuscript(date)).find_map(date)
+}
+
+/// The earliest event, or date of the source, that is of one of these types.
+fn event(root: Node, header: Node, kinds: &[&str]) -> Option<Date> {
+    let places = root.elements().filter(|child| child.is("standOff"));
+    let places = places.chain(header.first("sourceDesc"));
+    places
+        .flat_map(Node::descendants)
+        .filter(|node| {
+            (node.is("event") || node.is("date")) && kinds.contains(&node.type_name().as_str())
+        })
+        .filter_map(date)
+        .min_by_key(|&date| last_year(date).unwrap_or(i32::MAX))
 }
 
 /// The date in a `bibl` of one of these types.
-fn cited_date(header: Node, types: &[&str]) -> Option<Years> {
+pub(super) fn cited(header: Node, types: &[&str]) -> Option<Years> {
     header
         .all("bibl")
         .filter(|bibl| types.contains(&bibl.type_name().as_str()))
         .find_map(first_date)
 }
 
-fn manuscript_date(header: Node) -> Option<Years> {
-    let origin = header.all("origin").find_map(first_date);
-    origin.or_else(|| header.all("origDate").find_map(years))
-}
-
-fn printing_date(header: Node) -> Option<Years> {
-    if let Some(stated) = cited_date(header, &["printsource"]) {
-        return Some(stated);
-    }
-    // The earliest date among the sources is the printed book's; the others are digital editions'.
-    let earliest = header
-        .all("sourceDesc")
-        .flat_map(|source| source.all("date"))
-        .filter_map(years)
-        .filter(|years| years.to < FIRST_DIGITAL_YEAR)
-        .min();
-    if earliest.is_some() {
-        return earliest;
-    }
-    let published = first_date(header.first("publicationStmt")?)?;
-    (published.to < FIRST_OWN_IMPRINT_YEAR).then_some(published)
-}
-
-/// An early printing is the best date there is for a work. A later one may be a scholar's edition.
-fn dates_the_work(printed: Years, header: Node, life: Option<Years>) -> bool {
-    if printed.to <= LAST_EARLY_YEAR {
-        return true;
-    }
-    if is_medieval(header) {
-        return false;
-    }
-    match life {
-        Some(life) => printed.from <= life.to + POSTHUMOUS_YEARS,
-        None => printed.to <= LAST_UNEDITED_YEAR && !is_edited(header),
-    }
-}
-
-fn is_medieval(header: Node) -> bool {
-    mentions(header, phrases!("(?i-u)@{tei.medieval}"))
-}
-
-fn is_edited(header: Node) -> bool {
-    if let Some(file) = header.first("fileDesc") {
-        let mut editors = file
-            .elements()
-            .filter(|part| part.is("titleStmt") || part.is("sourceDesc"))
-            .flat_map(|part| part.all("editor"));
-        if editors.any(|editor| !editor.text().is_empty()) {
-            return true;
-        }
-    }
-    mentions(header, phrases!("(?i-u)@{tei.edited}"))
-}
-
-fn mentions(header: Node, phrases: &Regex) -> bool {
+/// What the header says of who sent a letter, and when.
+pub(super) fn sending(header: Node<'_>) -> Option<Node<'_>> {
     header
-        .descendants()
-        .any(|node| node.kind() == Kind::Text && phrases.is_match(node.source()))
+        .all("correspAction")
+        .find(|action| action.type_name() != "received")
+}
+
+/// The date at the head or foot of a document that is one letter or one entry of a diary.
+fn dateline(root: Node) -> Option<Date> {
+    let text = root.elements().find(|child| child.is("text"))?;
+    let body = text.elements().find(|child| child.is("body"))?;
+    let is_letter = |node: &Node| ["letter", "entry"].contains(&node.type_name().as_str());
+    let mut parts = body.elements().filter(|child| child.has_text());
+    let only = parts.next().filter(|_| parts.next().is_none());
+    let letter = Some(text).filter(is_letter).or(only.filter(is_letter))?;
+    letter.all("dateline").find_map(any_date)
+}
+
+fn manuscript_date(header: Node) -> Option<Date> {
+    let origin = header.all("origin").find_map(any_date);
+    let in_description = || {
+        header
+            .all("msDesc")
+            .flat_map(|manuscript| manuscript.all("origDate"))
+            .find_map(date)
+    };
+    let in_creation = || {
+        header
+            .first("creation")?
+            .descendants()
+            .filter(is_date)
+            .filter(is_of_manuscript)
+            .find_map(date)
+    };
+    origin
+        .or_else(in_description)
+        .or_else(in_creation)
+        .or_else(|| header.first("sourceDesc")?.all("origDate").find_map(date))
 }

@@ -1,19 +1,22 @@
 //! TEI: P5, P4, and the TCP, Michigan and CELT variants.
 
+mod alternatives;
 mod body;
 mod dates;
+mod genre;
 mod header;
+mod people;
+mod printing;
 mod roles;
 mod walk;
 
-use self::body::Body;
 use crate::Result;
+use crate::extract::Extracted;
 use crate::extract::input::Input;
 use crate::extract::members::Members;
 use crate::extract::reader::{Clue, Reader, register};
 use crate::extract::xml::{Document, MAX_EXPANSION_MB, Node};
-use crate::extract::{Extracted, ReadOptions, hyphens};
-use crate::model::metadata::{Basis, Metadata, language};
+use crate::model::metadata::Metadata;
 
 /// The root elements of TEI, of its corpora, and of the TCP's and Michigan's own formats.
 const ROOTS: [&str; 7] = [
@@ -49,97 +52,103 @@ impl Reader for Tei {
     fn read(&self, file: &Input) -> Result<Vec<Extracted>> {
         let source = file.text()?;
         let document = Document::parse(source).map_err(|fault| file.error_at(source, fault))?;
-        let root = document.root();
-        if root.source().to_ascii_lowercase().starts_with("teicorpus") {
-            return read_corpus(file, &document);
+        let mut members = Vec::new();
+        for root in document.roots() {
+            collect_members(root, &Metadata::default(), &mut members);
         }
-        let text = read_text(file, &document, root, header::read(root))?;
-        Ok(vec![text])
-    }
-}
-
-fn read_corpus(file: &Input, document: &Document) -> Result<Vec<Extracted>> {
-    let corpus = document.root();
-    let shared = header::read(corpus);
-    let elements = corpus
-        .descendants()
-        .filter(|node| node.is("TEI") || node.is("TEI.2"));
-    let mut members = Members::default();
-    let mut texts = Vec::new();
-    for element in elements {
-        let mut metadata = header::read(element);
-        for (field, value) in shared.iter() {
-            if INHERITED_FIELDS.contains(&field) {
-                metadata.offer(field, &value.value, value.basis, &value.evidence);
+        let is_corpus = members.len() != 1 || is_corpus(document.root());
+        let mut numbers = Members::default();
+        let mut texts = Vec::new();
+        for (element, shared) in members {
+            let mut text = read_text(file, &document, element, &shared)?;
+            if is_corpus {
+                text.member = Some(numbers.next(element.id().as_deref(), element.markup()));
             }
+            texts.push(text);
         }
-        let mut text = read_text(file, document, element, metadata)?;
-        text.member = Some(members.next(element.id().as_deref(), element.markup()));
-        texts.push(text);
+        if texts.is_empty() {
+            return Err(file.error(
+                "this teiCorpus holds no texts of its own; add the files that it lists instead",
+            ));
+        }
+        Ok(texts)
     }
-    if texts.is_empty() {
-        return Err(file.error(
-            "this teiCorpus holds no texts of its own; add the files that it lists instead",
-        ));
-    }
-    Ok(texts)
 }
 
-/// Reads one `TEI` element, of which its header has said `metadata`.
+fn is_document(element: Node) -> bool {
+    element.is("TEI") || element.is("TEI.2")
+}
+
+/// A `TEI` element may hold others, as a `teiCorpus` does.
+fn is_corpus(element: Node) -> bool {
+    element.is("teiCorpus")
+        || element.is("teiCorpus.2")
+        || (element.elements().any(is_document)
+            && !element.elements().any(|child| child.is("text")))
+}
+
+/// Finds the documents in an element, each with what the headers around it say of it.
+fn collect_members<'a>(
+    element: Node<'a>,
+    outer: &Metadata,
+    members: &mut Vec<(Node<'a>, Metadata)>,
+) {
+    if !is_corpus(element) {
+        return members.push((element, outer.clone()));
+    }
+    let mut shared = header::read(element);
+    shared.retain(|field, _| INHERITED_FIELDS.contains(&field));
+    inherit(&mut shared, outer);
+    let mut end = 0;
+    for inner in element.descendants() {
+        if inner.place() >= end && (is_document(inner) || inner.is("teiCorpus")) {
+            end = inner.place() + 1 + inner.descendants().count();
+            collect_members(inner, &shared, members);
+        }
+    }
+}
+
+fn inherit(metadata: &mut Metadata, shared: &Metadata) {
+    for (field, value) in shared.iter() {
+        metadata.offer(field, &value.value, value.basis, &value.evidence);
+    }
+}
+
 fn read_text(
     file: &Input,
     document: &Document,
     element: Node,
-    mut metadata: Metadata,
+    shared: &Metadata,
 ) -> Result<Extracted> {
-    // Only those of the body are worth a warning.
-    document.take_unknown_entities();
-    let body = read_body(element, &mut metadata, file.options);
+    let mut metadata = header::read(element);
+    inherit(&mut metadata, shared);
+    let body = body::read(element, &mut metadata, file.options);
+    if let Some(header) = header::of(element) {
+        let life = people::offer(header, body.is_edition, &mut metadata);
+        dates::offer(element, header, life, body.is_edition, &mut metadata);
+    }
     if document.has_expanded_too_far() {
         return Err(file.error(format!(
             "the file's entities refer to themselves, \
              or expand past the limit of {MAX_EXPANSION_MB} MB"
         )));
     }
-    if let Some(language) = body.language.as_deref()
-        && metadata.get("language") != Some(language)
-    {
-        let evidence = "the language marked on the passages kept";
-        metadata.set("language", language, Basis::Source, evidence)?;
+    let mut warnings = Vec::new();
+    if body.has_includes {
+        warnings.push("XInclude is not followed; add the included files themselves".to_owned());
     }
-    metadata.offer_genre(body.form, "the body's markup");
-
-    let mut warnings = body.warnings;
-    let unknown = document.take_unknown_entities();
-    if !unknown.is_empty() {
-        let written: Vec<String> = unknown.iter().map(|name| format!("&{name};")).collect();
+    if !body.unknown_entities.is_empty() {
+        let written = body.unknown_entities.iter().map(|name| format!("&{name};"));
         warnings.push(format!(
-            "unknown entities were left out: {}; declare them in the file's DOCTYPE",
-            written.join(" ")
+            "words with unknown entities were left out: {}; declare them in the file's DOCTYPE",
+            written.collect::<Vec<_>>().join(" ")
         ));
     }
     Ok(Extracted {
         warnings,
         // Even where no passage is marked, the language that was asked for is recorded.
         depends_on_language: true,
-        ..Extracted::new(hyphens::rejoin(body.text), metadata)
+        outside_body: body.outside,
+        ..Extracted::of_lines(body.text, metadata, body.dropped)
     })
-}
-
-/// Some corpora list in `langUsage` only the languages that a text quotes. The body is then read
-/// again, in the language of its words.
-fn read_body(element: Node, metadata: &mut Metadata, options: &ReadOptions) -> Body {
-    let body = body::read(element, metadata.get("language"), options);
-    let is_only_listed =
-        options.language.is_none() && metadata.evidence("language") == Some(header::LANG_USAGE);
-    let is_ruled_out = |code: &str| language::rules_out(&body.text, code);
-    if !(is_only_listed && body.language.as_deref().is_some_and(is_ruled_out)) {
-        return body;
-    }
-    metadata.remove("language");
-    if let Some(guessed) = language::guess(&body.text) {
-        let evidence = "its words, which langUsage does not fit";
-        metadata.offer("language", guessed, Basis::Inferred, evidence);
-    }
-    body::read(element, metadata.get("language"), options)
 }

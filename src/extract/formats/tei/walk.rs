@@ -1,94 +1,203 @@
 //! One pass over a TEI document, which writes the passages of one language.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::roles::{self, Role, has_value, role};
+use super::roles::{self, Matter, Role, has_value, role};
 use crate::extract::ReadOptions;
+use crate::extract::hyphens::{NOTE_SEAM, PAGE_SEAM};
 use crate::extract::writer::{Gap, Writer};
 use crate::extract::xml::{Kind, Node};
+use crate::model::dropped::Reason;
 use crate::model::metadata::language;
 
-/// Punctuation that stands against the word before it, and against the word after it.
-const CLOSING: [char; 10] = ['.', ',', ';', ':', '!', '?', ')', '»', '”', '…'];
-const OPENING: [char; 5] = ['(', '«', '“', '¿', '¡'];
+/// What a pass takes for the text.
+#[derive(Clone)]
+pub(super) struct Plan<'a> {
+    pub options: &'a ReadOptions,
+    /// The language whose passages are kept.
+    pub language: Option<String>,
+    /// The divisions that hold the text. If there are none, all of the body does.
+    pub editions: &'a [Node<'a>],
+    /// A kind of division that is the text here, though elsewhere it stands beside one.
+    pub spared: Option<Reason>,
+}
+
+/// How many bytes of what kind a pass has met.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub kept: usize,
+    pub headings: usize,
+    pub speeches: usize,
+    pub verse: usize,
+    /// What stands around the body or the edition.
+    pub outside: usize,
+    /// Passages in the language that is kept, which are nevertheless marked as foreign.
+    pub kept_as_foreign: usize,
+    /// What was left out, by language.
+    pub foreign: BTreeMap<String, usize>,
+    /// The divisions that were left out, by kind.
+    pub beside: BTreeMap<Reason, usize>,
+}
 
 pub(super) struct Walk<'a> {
-    options: &'a ReadOptions,
-    /// The witness that is followed where an apparatus has no lemma.
-    witness: Option<String>,
+    pub plan: Plan<'a>,
     pub out: Writer,
-    pub language: Option<String>,
-    pub kept_bytes: usize,
-    pub speech_bytes: usize,
-    pub verse_bytes: usize,
-    /// What was left out, by language.
-    pub foreign_bytes: BTreeMap<String, usize>,
-    /// Tokens that were left out since they hold a tagger's analysis in place of the word.
-    pub analysed_tokens: usize,
+    pub tally: Tally,
     pub has_includes: bool,
+    pub unknown_entities: BTreeSet<String>,
+    /// The witness that is followed where an apparatus has no lemma.
+    pub(super) witness: Option<String>,
+    /// Within a word, the file's indentation is no space.
+    pub(super) is_in_word: bool,
+    pub(super) is_in_expansion: bool,
+    /// The value of `xml:lang` that was last found to be the text's language.
+    own_tag: String,
+    scratch: String,
 }
 
 /// How an element's language compares with that of the text.
 #[derive(PartialEq)]
 enum Marked {
-    /// It is the same, or nothing is said.
     Own,
     Other(String),
-    /// It is a `foreign` that names no language.
-    Unnamed,
+    Unmarked,
 }
 
 impl<'a> Walk<'a> {
-    pub fn over(text: Node, language: Option<String>, options: &'a ReadOptions) -> Self {
+    pub fn over(document: Node, plan: Plan<'a>) -> Self {
         let mut walk = Self {
-            options,
-            witness: None,
+            plan,
             out: Writer::default(),
-            language,
-            kept_bytes: 0,
-            speech_bytes: 0,
-            verse_bytes: 0,
-            foreign_bytes: BTreeMap::new(),
-            analysed_tokens: 0,
+            tally: Tally::default(),
             has_includes: false,
+            unknown_entities: BTreeSet::new(),
+            witness: None,
+            is_in_word: false,
+            is_in_expansion: false,
+            own_tag: String::new(),
+            scratch: String::new(),
         };
-        walk.children(text);
+        if !walk.plan.editions.is_empty() {
+            walk.editions_in(document);
+            return walk;
+        }
+        // A `sourceDoc` has the same words once more, page by page.
+        let has_text = document
+            .elements()
+            .any(|child| child.is("text") && child.has_text());
+        if has_text && document.elements().any(|child| child.is("sourceDoc")) {
+            for child in document.elements() {
+                let repeats = child.is("sourceDoc");
+                let role = if repeats {
+                    Role::Dropped(Reason::OtherReadings)
+                } else {
+                    role(child)
+                };
+                walk.element(child, role);
+            }
+        } else {
+            walk.children(document);
+        }
         walk
     }
 
-    fn children(&mut self, parent: Node) {
+    /// Whether any passage was marked as the text's language.
+    pub fn has_marked_passages(&self) -> bool {
+        !self.own_tag.is_empty()
+    }
+
+    /// Writes the editions, and drops all that stands around them.
+    fn editions_in(&mut self, parent: Node) {
+        for child in parent.elements() {
+            if self
+                .plan
+                .editions
+                .binary_search_by_key(&child.place(), |edition| edition.place())
+                .is_ok()
+            {
+                self.within(child, Gap::Paragraph);
+                continue;
+            }
+            let passed = self
+                .plan
+                .editions
+                .partition_point(|edition| edition.place() < child.place());
+            let next_edition = self.plan.editions.get(passed);
+            let reason = match (role(child), roles::matter(child)) {
+                _ if next_edition.is_some_and(|&edition| child.holds(edition)) => {
+                    self.editions_in(child);
+                    continue;
+                }
+                (Role::Dropped(reason), _) | (_, Matter::Beside(reason)) => reason,
+                (_, Matter::Edition) => Reason::OtherReadings,
+                (_, Matter::Other) => Reason::EditorsMatter,
+            };
+            let bytes = self.leave_out(child, reason);
+            self.tally.outside += if reason.is_of_the_work() { bytes } else { 0 };
+        }
+    }
+
+    /// Puts an element's words in the account, and returns how many bytes they are.
+    pub(super) fn leave_out(&mut self, element: Node, reason: Reason) -> usize {
+        self.scratch.clear();
+        if reason == Reason::Header {
+            element.push_text(&mut self.scratch, |_| true);
+        } else {
+            element.push_text(&mut self.scratch, |inner| role(inner).parts_words());
+        }
+        self.out.dropped.add(reason, &self.scratch);
+        self.scratch.len()
+    }
+
+    pub(super) fn children(&mut self, parent: Node) {
         let mut children = parent.children().peekable();
         let mut previous = Role::Inline;
         while let Some(child) = children.next() {
-            if child.kind() == Kind::Element {
-                let role = role(child);
-                if role == Role::Word
-                    && matches!(previous, Role::Word | Role::Punctuation)
-                    && !parent.is("w")
-                {
-                    self.out.gap(Gap::Space);
+            match child.kind() {
+                Kind::Element => {
+                    let role = role(child);
+                    let follows_token = matches!(previous, Role::Word | Role::Punctuation);
+                    if role == Role::Word && follows_token && !self.is_in_word {
+                        self.out.gap(Gap::Space);
+                    }
+                    match role {
+                        Role::Level => self.level(child, parent),
+                        Role::Citation => self.citation(child, parent),
+                        _ => self.element(child, role),
+                    }
+                    previous = role;
+                    continue;
                 }
-                self.element(child, role);
-                previous = role;
-                continue;
-            }
-            let text = child.characters();
-            // The TCP indents between elements even inside a word; a true space comes first.
-            let in_word = |role| matches!(role, Role::Glyph | Role::Gap);
-            let indentation = text.starts_with(['\n', '\r'])
-                && text.trim_ascii().is_empty()
-                && children.peek().is_some_and(|next| {
-                    next.kind() == Kind::Element && (in_word(previous) || in_word(role(*next)))
-                });
-            if !indentation {
-                self.text(&text);
+                Kind::Entity => match child.known_characters() {
+                    Some(text) => self.text(&text),
+                    None => {
+                        self.unknown_entities.insert(child.source().to_owned());
+                        self.out.drop_word();
+                    }
+                },
+                Kind::Text => {
+                    let text = child.source();
+                    let is_blank = text.trim_ascii_start().is_empty();
+                    // The TCP indents between elements even inside a word; a true space comes first.
+                    let in_word = |role| matches!(role, Role::Glyph | Role::Gap);
+                    let is_indentation = is_blank
+                        && text.starts_with(['\n', '\r'])
+                        && (self.is_in_word
+                            || children.peek().is_some_and(|next| {
+                                next.kind() == Kind::Element
+                                    && (in_word(previous) || in_word(role(*next)))
+                            }));
+                    if !is_indentation {
+                        self.text(text);
+                    }
+                }
             }
             previous = Role::Inline;
         }
     }
 
-    fn text(&mut self, text: &str) {
-        self.kept_bytes += text.trim_ascii().len();
+    pub(super) fn text(&mut self, text: &str) {
+        self.tally.kept += text.trim_ascii().len();
         // The TCP's older files mark a word divided at a line's end with these bars. The
         // quick search is for their last bytes.
         if memchr::memchr2(0xA3, 0xA6, text.as_bytes()).is_some() && text.contains(['∣', '¦']) {
@@ -100,80 +209,134 @@ impl<'a> Walk<'a> {
 
     /// Writes an element between two gaps, and returns how many bytes of it were kept.
     fn within(&mut self, element: Node, gap: Gap) -> usize {
-        let before = self.kept_bytes;
+        let before = self.tally.kept;
         self.out.gap(gap);
         self.children(element);
         self.out.gap(gap);
-        self.kept_bytes - before
-    }
-
-    fn marked_language(&self, element: Node, role: Role) -> Marked {
-        if roles::may_have_language(element)
-            && let Some(written) = element.attribute("lang")
-        {
-            return self.compare_languages(&written);
-        }
-        match role {
-            Role::Foreign => Marked::Unnamed,
-            _ => Marked::Own,
-        }
+        self.tally.kept - before
     }
 
     /// Of several languages, it is enough that one is the text's, at any stage.
-    fn compare_languages(&self, written: &str) -> Marked {
-        let own = self.language.as_deref().map(language::modern);
+    fn marked_language(&mut self, element: Node) -> Marked {
+        let Some(written) = element.attribute("lang") else {
+            return Marked::Unmarked;
+        };
+        if written == self.own_tag {
+            return Marked::Own;
+        }
+        let own = self.plan.language.as_deref().map(language::modern);
         let mut first_other = None;
         for code in written.split_whitespace().map(language::code) {
-            if code.is_empty() {
-                continue;
-            }
             if Some(language::modern(&code)) == own {
+                self.own_tag = written.to_string();
                 return Marked::Own;
             }
-            first_other.get_or_insert(code);
+            if !code.is_empty() {
+                first_other.get_or_insert(code);
+            }
         }
         first_other.map_or(Marked::Own, Marked::Other)
     }
 
-    fn element(&mut self, element: Node, role: Role) {
-        if role == Role::Dropped {
-            self.out.page_break();
+    pub(super) fn element(&mut self, element: Node, role: Role) {
+        if self.is_left_out(element, role) {
             return;
         }
-        match self.marked_language(element, role) {
-            Marked::Own => return self.own_element(element, role),
-            Marked::Other(language) => {
-                *self.foreign_bytes.entry(language).or_default() += text_bytes(element)
-            }
-            Marked::Unnamed => {}
-        }
+        let other = match self.marked_language(element) {
+            Marked::Other(language) => Some(language),
+            Marked::Unmarked if role == Role::Foreign => None,
+            Marked::Own | Marked::Unmarked => return self.own_element(element, role),
+        };
         self.out.gap(Gap::Space);
-        self.own_passages_in(element);
+        let bytes = self.foreign_passage(element);
+        if let Some(language) = other {
+            *self.tally.foreign.entry(language).or_default() += bytes;
+        }
+    }
+
+    /// Leaves out an element that is not the author's, whatever its language.
+    fn is_left_out(&mut self, element: Node, role: Role) -> bool {
+        match role {
+            Role::Dropped(reason) => {
+                let bytes = self.leave_out(element, reason);
+                if element.is("front") || element.is("back") {
+                    self.tally.outside += bytes;
+                }
+                // A deletion often stands within a word, and a note after one.
+                if reason == Reason::Deleted {
+                    self.out.page_break()
+                } else if reason == Reason::Notes {
+                    self.out.seam(NOTE_SEAM)
+                } else {
+                    self.out.seam(PAGE_SEAM)
+                }
+            }
+            Role::Division | Role::Head => match roles::matter(element) {
+                Matter::Beside(reason) if role == Role::Head && reason != Reason::EditorsMatter => {
+                    return false;
+                }
+                Matter::Beside(reason) if self.plan.spared != Some(reason) => {
+                    *self.tally.beside.entry(reason).or_default() +=
+                        self.leave_out(element, reason);
+                }
+                _ => return false,
+            },
+            _ => return false,
+        }
+        true
+    }
+
+    /// Leaves out a passage in another language, and returns how many bytes went. A bilingual
+    /// book marks its own language again inside the other's divisions.
+    fn foreign_passage(&mut self, foreign: Node) -> usize {
+        let is_marked =
+            |node: Node| node.kind() == Kind::Element && node.attribute("lang").is_some();
+        if !foreign.descendants().any(is_marked) {
+            return self.leave_out(foreign, Reason::OtherLanguage);
+        }
+        let mut bytes = 0;
+        for child in foreign.children() {
+            if child.kind() != Kind::Element {
+                self.out
+                    .dropped
+                    .add(Reason::OtherLanguage, &child.characters());
+                bytes += child.source().trim_ascii().len();
+            } else if self.is_left_out(child, role(child)) {
+                continue;
+            } else if self.marked_language(child) == Marked::Own {
+                self.own_element(child, role(child));
+                self.out.gap(Gap::Space);
+            } else {
+                bytes += self.foreign_passage(child);
+            }
+        }
+        bytes
     }
 
     fn own_element(&mut self, element: Node, role: Role) {
         match role {
-            Role::Inline | Role::Foreign | Role::Dropped => self.children(element),
-            Role::Division if roles::is_editorial(element) => {}
-            Role::Head if element.type_name() == "supplied" => {}
-            Role::Division | Role::Block | Role::Head => {
+            Role::Division | Role::Block => {
                 self.within(element, Gap::Paragraph);
             }
-            Role::Stage if self.options.no_stage => self.out.gap(Gap::Space),
+            Role::Head => self.tally.headings += self.within(element, Gap::Paragraph),
+            Role::Stage if self.plan.options.no_stage => {
+                self.leave_out(element, Reason::StageDirections);
+                self.out.gap(Gap::Space);
+            }
             Role::Stage | Role::Space => {
                 self.within(element, Gap::Space);
             }
-            Role::Speech => self.speech_bytes += self.within(element, Gap::Paragraph),
+            Role::Speech => self.tally.speeches += self.within(element, Gap::Paragraph),
             Role::Line => {
                 let bytes = self.within(element, Gap::Line);
                 if element.is("l") {
-                    self.verse_bytes += bytes;
+                    self.tally.verse += bytes;
                 }
             }
             Role::LineBreak | Role::PageBreak if roles::is_within_word(element) => self.out.join(),
             Role::LineBreak => self.out.gap(Gap::Line),
             Role::PageBreak if has_value(element, "break", &["yes"]) => self.out.gap(Gap::Line),
-            Role::PageBreak => self.out.page_break(),
+            Role::PageBreak => self.out.seam(PAGE_SEAM),
             Role::Choice => self.choice(element),
             Role::Apparatus => self.apparatus(element),
             Role::Substitution => {
@@ -181,149 +344,42 @@ impl<'a> Walk<'a> {
                     self.element(child, roles::role(child));
                 }
             }
+            Role::Restoration => self.restoration(element),
             Role::Expansion => self.expansion(element),
+            Role::AbbreviationMark if self.is_in_expansion => {
+                self.leave_out(element, Reason::OtherReadings);
+            }
             Role::Reading => self.reading(element),
+            Role::Name => self.name(element),
+            Role::Reference if roles::calls_note(element) => {
+                self.element(element, Role::Dropped(Reason::Notes))
+            }
             Role::Glyph if element.raw_attributes().contains("EOL") => self.out.attach(),
             Role::Glyph if element.raw_attributes().contains("char:punc") => {}
-            Role::Glyph => self.children(element),
-            Role::Gap if roles::lacks_letters(element) => self.out.drop_word(),
-            Role::Gap => self.out.gap(Gap::Space),
-            Role::Word | Role::Punctuation => self.token(element, role),
+            Role::Gap => {
+                self.leave_out(element, Reason::EditorsMatter);
+                if roles::lacks_letters(element) {
+                    self.out.drop_word()
+                } else {
+                    self.out.gap(Gap::Space)
+                }
+            }
+            Role::Word | Role::Token | Role::Punctuation => self.token(element, role),
             Role::Include => self.has_includes = true,
+            Role::Foreign => self.tally.kept_as_foreign += self.within(element, Gap::None),
+            _ => self.children(element),
         }
     }
 
-    /// A bilingual book marks its own language again inside the other's divisions.
-    fn own_passages_in(&mut self, foreign: Node) {
-        for child in foreign.elements() {
-            let role = role(child);
-            if role == Role::Dropped {
-                continue;
-            }
-            let is_marked = child.attribute("lang").is_some();
-            if is_marked && self.marked_language(child, Role::Inline) == Marked::Own {
-                self.element(child, role);
-                self.out.gap(Gap::Space);
-            } else {
-                self.own_passages_in(child);
-            }
-        }
-    }
-
-    /// An expanded word, without its mark of abbreviation or the indentation between its parts.
-    fn expansion(&mut self, expansion: Node) {
-        for child in expansion.children().filter(|child| !child.is("am")) {
-            let source = child.source();
-            if child.kind() == Kind::Element {
-                self.element(child, role(child));
-            } else if !(source.contains('\n') && source.trim_ascii().is_empty()) {
-                self.text(&child.characters());
-            }
-        }
-    }
-
-    /// P4 keeps the other reading in an attribute.
-    fn reading(&mut self, element: Node) {
-        let preferred = if self.options.regularised {
-            ["expan", "corr", "reg"]
+    /// An author cites within a sentence or under an epigraph. An editor cites between
+    /// paragraphs, and anywhere in what is marked as an edition.
+    fn citation(&mut self, citation: Node, parent: Node) {
+        let is_between_paragraphs = role(parent) == Role::Division || parent.is("body");
+        if is_between_paragraphs || !self.plan.editions.is_empty() {
+            self.element(citation, Role::Dropped(Reason::EditorsMatter));
         } else {
-            ["expan", "sic", "orig"]
-        };
-        match preferred.iter().find_map(|name| element.attribute(name)) {
-            Some(reading) => self.text(&reading),
-            None => self.children(element),
+            self.out.seam(NOTE_SEAM);
+            self.element(citation, Role::Inline);
         }
-    }
-
-    fn choice(&mut self, choice: Node) {
-        let preferred: &[&str] = if self.options.regularised {
-            &["reg", "corr", "expan", "ex"]
-        } else {
-            &["orig", "sic", "expan", "ex"]
-        };
-        let named = preferred
-            .iter()
-            .find_map(|name| choice.elements().find(|child| child.is(name)));
-        if let Some(chosen) = named.or_else(|| choice.elements().next()) {
-            self.element(chosen, role(chosen));
-        }
-    }
-
-    fn apparatus(&mut self, apparatus: Node) {
-        let grouped = apparatus
-            .elements()
-            .filter(|child| child.is("rdgGrp"))
-            .flat_map(Node::elements);
-        let readings = apparatus.elements().chain(grouped);
-        if let Some(lemma) = readings.clone().find(|reading| reading.is("lem")) {
-            return self.children(lemma);
-        }
-
-        let mut readings = readings.filter(|reading| reading.is("rdg"));
-        let Some(first) = readings.clone().next() else {
-            return;
-        };
-        if self.witness.is_none() {
-            self.witness = witnesses(first).into_iter().next();
-        }
-        let followed = match &self.witness {
-            Some(witness) => readings.find(|&reading| witnesses(reading).contains(witness)),
-            None => None,
-        };
-        self.children(followed.unwrap_or(first));
-    }
-
-    fn token(&mut self, token: Node, role: Role) {
-        let may_join = token.raw_attributes().contains("join");
-        let join = if may_join {
-            token.attribute("join")
-        } else {
-            None
-        };
-        let written = match token.children().next() {
-            Some(child) if child.kind() == Kind::Text => child.source(),
-            _ => "",
-        };
-        let is_punctuation = role == Role::Punctuation;
-        if matches!(join.as_deref(), Some("left" | "both"))
-            || (is_punctuation && written.starts_with(CLOSING))
-        {
-            self.out.attach();
-        }
-        let is_taggers_sign = |byte| matches!(byte, b'|' | b'+' | b'_');
-        if !is_punctuation && written.len() > 1 && written.bytes().any(is_taggers_sign) {
-            self.analysed_word(written);
-        } else {
-            self.children(token);
-        }
-        if matches!(join.as_deref(), Some("right" | "both"))
-            || (is_punctuation && written.starts_with(OPENING))
-        {
-            self.out.attach();
-        }
-    }
-
-    /// Taggers leave their analysis in the word: `DE+A`, `S.||_Matheus`.
-    fn analysed_word(&mut self, written: &str) {
-        let word = written.split_once('|').map_or(written, |(word, _)| word);
-        if word.contains('+') {
-            self.analysed_tokens += 1;
-        } else {
-            self.text(&word.replace('_', " "));
-        }
-    }
-}
-
-fn text_bytes(element: Node) -> usize {
-    let texts = element
-        .descendants()
-        .filter(|node| node.kind() == Kind::Text);
-    texts.map(|text| text.source().trim_ascii().len()).sum()
-}
-
-fn witnesses(reading: Node) -> Vec<String> {
-    match reading.attribute("wit") {
-        Some(sigla) => sigla.split_whitespace().map(str::to_owned).collect(),
-        None => Vec::new(),
     }
 }

@@ -1,4 +1,4 @@
-//! Credits, transcribers' notes, errata lists and footnotes.
+//! Credits, transcribers' notes and their lists of corrections.
 //!
 //! A note has a heading but no marked end, so it is taken to run only as far as its
 //! paragraphs talk like a note. In doubt a paragraph is kept.
@@ -6,10 +6,8 @@
 //! The limits below were set by judgement. Each trades leaving part of a note in against losing
 //! some of the author's text.
 
-use foldhash::HashSet;
-
-use super::advertisements;
-use super::paragraphs::{Paragraph, paragraphs};
+use super::paragraphs::{self, Paragraph, drop_all, section_length};
+use crate::model::dropped::Reason;
 use crate::model::metadata::word_lists::phrases;
 use crate::model::text::head;
 use crate::pattern;
@@ -49,37 +47,79 @@ const MAX_QUOTATION_BYTES: usize = 200;
 /// A mention of the e-text, or another heading, draws this many doubtful paragraphs into a note.
 const MAX_DOUBTFUL_PARAGRAPHS: usize = 12;
 
-/// A heading over footnotes is shorter than this.
-const MAX_FOOTNOTE_HEADING_BYTES: usize = 30;
+/// A short paragraph at either end of a book is a note if it has two such words, and one in this
+/// many bytes.
+const DENSE_NOTE_BYTES: usize = 110;
 
-/// The book without them, and without advertisements. The transcribers' notes are added to `notes`.
-pub(super) fn without_notes(book: &str, notes: &mut String) -> String {
-    let paragraphs = paragraphs(book);
-    let first_advertisement = advertisements::start(&paragraphs);
-    let mut kept = String::with_capacity(book.len());
-    let mut anchors = Anchors::default();
-    let mut body_indent = 0;
+/// A note in this last share of a book, in per cent, may run to the end of its section. It does
+/// if that is the book's end and no longer than this, or if one paragraph in three reads as a note.
+const CLOSING_PERCENT: usize = 40;
+const SHORT_CLOSING_BYTES: usize = 1500;
+
+pub(super) fn mark(paragraphs: &mut [Paragraph]) {
+    let closing_part = paragraphs::start_of_last(CLOSING_PERCENT, paragraphs);
     let mut at = 0;
-    while let Some(paragraph) = paragraphs.get(at) {
-        if let Some(length) = note_at(&paragraphs, at) {
-            for paragraph in &paragraphs[at..at + length] {
-                notes.extend([paragraph.text, "\n\n"]);
-            }
-            at += length;
-        } else if at >= first_advertisement {
+    while at < paragraphs.len() {
+        let Some(mut length) = note_at(paragraphs, at) else {
             at += 1;
-        } else if anchors.open_footnote(paragraph) {
-            at += footnote_length(&paragraphs[at..], body_indent);
-        } else {
-            anchors.collect_from(paragraph);
-            if !is_footnote_heading(paragraph) {
-                body_indent = paragraph.indent;
-                kept.extend([paragraph.text, "\n\n"]);
+            continue;
+        };
+        if is_note_heading(paragraphs[at].text) {
+            length = length.max(framed_length(paragraphs, at));
+            if at >= closing_part {
+                length = length.max(closing_note_length(&paragraphs[at..]));
             }
-            at += 1;
         }
+        drop_all(&mut paragraphs[at..at + length], Reason::TranscribersNotes);
+        at += length;
     }
-    kept
+}
+
+/// A note that follows a rule goes on to the same rule, if that soon comes.
+fn framed_length(paragraphs: &[Paragraph], at: usize) -> usize {
+    let Some(frame) = paragraphs[..at].last().filter(|before| before.is_rule()) else {
+        return 0;
+    };
+    let near = paragraphs[at..].iter().take(MAX_DOUBTFUL_PARAGRAPHS);
+    let mut inside = near.take_while(|paragraph| !paragraph.is_prose() || reads_as_note(paragraph));
+    inside
+        .position(|paragraph| paragraph.text == frame.text)
+        .unwrap_or(0)
+}
+
+/// Lists of corrections quote the book, so they cannot be told from it paragraph by paragraph.
+fn closing_note_length(rest: &[Paragraph]) -> usize {
+    let mut length = 0;
+    while length < rest.len() {
+        let section = &rest[length..length + section_length(&rest[length..])];
+        let is_short_end = length <= 1
+            && length + section.len() == rest.len()
+            && paragraphs::bytes(section) < SHORT_CLOSING_BYTES;
+        let like_notes = section
+            .iter()
+            .filter(|paragraph| reads_as_note(paragraph))
+            .count();
+        let is_plain_prose =
+            |paragraph: &Paragraph| paragraph.is_prose() && !reads_as_note(paragraph);
+        let prose = section
+            .iter()
+            .filter(|paragraph| is_plain_prose(paragraph))
+            .count();
+        let is_note = like_notes * 3 >= section.len() && prose * 3 <= like_notes;
+        if !(is_note || (is_short_end && prose == 0 && !rest[0].follows_directly())) {
+            break;
+        }
+        length += section.len();
+    }
+    length
+}
+
+fn reads_as_note(paragraph: &Paragraph) -> bool {
+    let text = paragraph.text;
+    let words_needed = MAX_NOTE_WORDS_NEEDED.min(1 + text.len() / BYTES_PER_NOTE_WORD);
+    is_list_item(text)
+        || is_note_heading(text)
+        || has_note_words(head(text, NOTE_WORD_REACH), words_needed)
 }
 
 /// How many paragraphs long the note is that begins at this one, if one does.
@@ -92,11 +132,16 @@ fn note_at(paragraphs: &[Paragraph], at: usize) -> Option<usize> {
     {
         return Some(note_length(&paragraphs[at..]));
     }
-    if is_short && at < CREDIT_PARAGRAPHS && is_credit(text) {
+    if is_short && at < CREDIT_PARAGRAPHS && (is_credit(text) || credits_scans(text)) {
         return Some(1);
     }
     // In files that were joined, each book opens with its credit.
-    if is_short && paragraph.opens_section() && text.starts_with("Produced by ") {
+    if is_short && paragraph.opens_section() && text.starts_with("Produced by ") && is_credit(text)
+    {
+        return Some(1);
+    }
+    let is_at_an_end = at < UNHEADED_PARAGRAPHS || at + UNHEADED_PARAGRAPHS > paragraphs.len();
+    if is_short && is_at_an_end && has_note_words(text, 2.max(text.len() / DENSE_NOTE_BYTES)) {
         return Some(1);
     }
     let is_near_an_end = at < END_PARAGRAPHS || at + END_PARAGRAPHS > paragraphs.len();
@@ -134,13 +179,27 @@ fn note_length(rest: &[Paragraph]) -> usize {
 
 fn continues_note(paragraph: &Paragraph, previous: &Paragraph) -> bool {
     let text = paragraph.text;
-    let words_needed = MAX_NOTE_WORDS_NEEDED.min(1 + text.len() / BYTES_PER_NOTE_WORD);
     let is_indented_alike =
         paragraph.follows_directly() && paragraph.indent > 0 && paragraph.indent == previous.indent;
-    is_list_item(text)
-        || has_note_words(head(text, NOTE_WORD_REACH), words_needed)
+    reads_as_note(paragraph)
+        || follows_in_number(paragraph, previous)
         || (is_indented_alike && text.ends_with('.'))
         || is_signature(text, previous)
+}
+
+/// `3. …` after a paragraph that has `2. …`.
+fn follows_in_number(paragraph: &Paragraph, previous: &Paragraph) -> bool {
+    let number = paragraph
+        .bare()
+        .split_once(". ")
+        .and_then(|(number, _)| number.parse::<u32>().ok());
+    number.is_some_and(|number| {
+        let earlier = format!("{}. ", number.wrapping_sub(1));
+        previous
+            .text
+            .lines()
+            .any(|line| line.trim_start().starts_with(&earlier))
+    })
 }
 
 /// Those who explain an old printing quote from it, and then go on.
@@ -152,7 +211,9 @@ fn resumes_note(paragraph: &Paragraph, quotation: &Paragraph) -> bool {
 
 /// Whether `text` opens with the heading of a note by someone who made the e-text.
 pub(super) fn is_note_heading(text: &str) -> bool {
-    phrases!(r"(?i)^[\s*_=+|\[(#-]*@{gutenberg.note_headings}").is_match(head(text, HEADING_REACH))
+    // It may stand in a frame, but not in quotation marks.
+    let words = text.trim_start_matches(|c: char| !c.is_alphanumeric() && !"\"'«»“„‘".contains(c));
+    phrases!(r"(?i)^@{gutenberg.note_headings}").is_match(head(words, HEADING_REACH))
 }
 
 fn has_note_words(text: &str, at_least: usize) -> bool {
@@ -165,17 +226,31 @@ fn mentions_the_e_text(text: &str) -> bool {
         && phrases!(r"(?i-u)@{gutenberg.e_text_words}|https?://|\bwww\.").is_match(text)
 }
 
-fn is_credit(text: &str) -> bool {
-    phrases!(r"(?i)^\s*@{gutenberg.credits}\b").is_match(head(text, CREDIT_REACH))
-        || phrases!(r"(?i-u)\w\.(org|net|com|edu|fr|pt|es|br)\b|@{gutenberg.scan_credits}")
-            .is_match(text)
+/// `Produced by Ana Lobo`, but not `Produced by the sun`: a credit is mostly names.
+pub(super) fn is_credit(text: &str) -> bool {
+    let Some(verb) = phrases!(r"(?i)^\s*@{gutenberg.credits}").find(head(text, CREDIT_REACH))
+    else {
+        return false;
+    };
+    let words = || text[verb.end()..].split_whitespace();
+    let names = words()
+        .filter(|word| !word.starts_with(char::is_lowercase))
+        .count();
+    names * 2 >= words().count()
+        || credits_scans(text)
+        || mentions_the_e_text(text)
+        || phrases!("(?i)@{gutenberg.credit_words}").is_match(text)
+}
+
+fn credits_scans(text: &str) -> bool {
+    phrases!(r"(?i-u)\w\.(org|net|com|edu|fr|pt|es|br)\b|@{gutenberg.scan_credits}").is_match(text)
 }
 
 /// It opens with a bullet or a page number, or has an arrow from a misprint to its correction.
 fn is_list_item(text: &str) -> bool {
     let sign = phrases!(concat!(
-        r"(?i)^\s*([*•+|#]\s*[^\s*]|-\s|@{gutenberg.page_references}\.? ?[0-9ivxl]+\b)",
-        r"|-->|=>|→",
+        r"(?i)^\s*([*•+|#│]\s*[^\s*]|[-:]\s|[\[(]?@{gutenberg.page_references}\.? *[0-9ivxl]+(?-u:\b))",
+        r"|->|=>|→",
     ));
     sign.is_match(head(text, LIST_SIGN_REACH))
 }
@@ -184,44 +259,4 @@ fn is_list_item(text: &str) -> bool {
 fn is_signature(text: &str, previous: &Paragraph) -> bool {
     (text.ends_with(')') || previous.text.contains('@'))
         && pattern!(r"^\s*(\p{Lu}[\w.]* ){1,3}\p{Lu}\w+( \(.*[0-9]{4}\))?$").is_match(text)
-}
-
-/// The labels, such as `[3]`, by which the text so far has called footnotes.
-#[derive(Default)]
-struct Anchors<'a>(HashSet<&'a str>);
-
-impl<'a> Anchors<'a> {
-    fn collect_from(&mut self, paragraph: &Paragraph<'a>) {
-        for label in pattern!(r"\[([0-9]{1,4}|[A-Z*])\]").find_iter(paragraph.text) {
-            // One that opens the paragraph calls nothing.
-            if label.start() > paragraph.indent {
-                self.0.insert(label.as_str());
-            }
-        }
-    }
-
-    /// `[3] …` is a footnote if the text has called it; otherwise it is a numbered paragraph.
-    fn open_footnote(&self, paragraph: &Paragraph) -> bool {
-        let words = &paragraph.text[paragraph.indent..];
-        words.starts_with('[')
-            && words
-                .find(']')
-                .is_some_and(|end| self.0.contains(&words[..=end]))
-    }
-}
-
-/// A footnote that is indented further than the body goes on as long as the indentation does.
-fn footnote_length(rest: &[Paragraph], body_indent: usize) -> usize {
-    let indent = rest[0].indent;
-    if indent <= body_indent {
-        return 1;
-    }
-    let continues = |next: &&Paragraph| next.follows_directly() && next.indent >= indent;
-    1 + rest[1..].iter().take_while(continues).count()
-}
-
-fn is_footnote_heading(paragraph: &Paragraph) -> bool {
-    let words = &paragraph.text[paragraph.indent..];
-    words.len() < MAX_FOOTNOTE_HEADING_BYTES
-        && phrases!(r"(?i)^[\W_]*@{gutenberg.footnote_headings}[\W_]*$").is_match(words)
 }
