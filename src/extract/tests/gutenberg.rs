@@ -71,3 +71,170 @@ fn gutenbergs_notes_and_markup_go_and_the_body_stays() {
         "The mill stood still. It rained."
     );
 }
+
+const PROSE: &str = "A velha fiava todas as noites junto da janela, e o neto lia em voz alta\n\
+    as cartas que o pai mandava do outro lado do mar, muito devagar.";
+
+/// Asserts that only the prose is left of a book with this around it.
+#[track_caller]
+fn assert_only_prose_stays(before: &str, after: &str) {
+    let body = format!("{PROSE}\n\n").repeat(60);
+    let text = words(book(&format!("{before}{body}{after}")));
+    assert_eq!(
+        text.replace(&collapse(&body), "PROSE")
+            .trim_end_matches(" FIM"),
+        "PROSE"
+    );
+}
+
+#[test]
+fn what_stands_before_the_book_goes() {
+    for before in [
+        "O MOINHO\n\nPOR\n\nANA LOBO\n\n  Quem espera sempre alcança, dizem os velhos da minha terra.\n\nLISBOA\nLivraria Nova\n1907\n\n\n\n",
+        "INDICE\n\nO serão        1\nAs cartas     17\n\nO regresso\n\n\n\n",
+        "  ############\n\n  Hinweise zur Transkription\n\n  Drei Zeilen fehlen.\n\n  Das Ende auch.\n\n  ############\n\n\n\n",
+        "┌──────────────┐\n│ Transcriber’s Notes │\n│ None. │\n└──────────────┘\n\n\n\n",
+    ] {
+        assert_only_prose_stays(before, "");
+    }
+}
+
+#[test]
+fn what_stands_after_the_book_goes() {
+    for after in [
+        "FIM\n\n\n\n_Novidades_\n\nO FAROL\n\nUma historia que ninguem larga antes de chegar ao fim.\n\nA SERRA, 1 vol. Preço 500\n",
+        "FIM\n\n\nTypographia Central, rua Nova\n",
+        "\n\nOpmerkingen van de bewerker\n\nTwee regels ontbreken.\n\nfiava\nfiaba\n",
+        "\n\nPage 3: «fiba» par «fiava»\nPage 9: «neta» par «neto»\nPage 12: «mr» par «mar»\n",
+        "\n\nINDEX.\n\nAveiro, 3, 17\nBraga, 9\n\n\n\nCoimbra, 12\n",
+        "\n\nNOTAS\n\n\nPag. 3. O serão era de inverno.\n\nPag. 9. As cartas perderam-se.\n",
+    ] {
+        assert_only_prose_stays("", after);
+    }
+}
+
+#[test]
+fn an_appendix_a_first_poem_and_a_stage_direction_stay() {
+    let body = format!("{PROSE}\n\n").repeat(60);
+    let appendix = words(book(&format!("{body}FIM\n\n\n\nAPPENDICE\n\n{PROSE}\n")));
+    assert!(appendix.ends_with(&format!("FIM APPENDICE {}", collapse(PROSE))));
+    let poem = "  Vai a lua sobre o rio,\n  vai o rio para o mar,\n  e eu fico.";
+    assert_eq!(
+        words(book(&format!("{poem}\n\n1870\n\n{PROSE}"))),
+        collapse(&format!("{poem} {PROSE}"))
+    );
+    assert_eq!(
+        words(book("Vem ahi. [Music within.] Ouves?")),
+        "Vem ahi. [Music within.] Ouves?"
+    );
+    let plain = "Produced by the sun and the rain, the corn stood high.\n\nIt was _cut_.\n";
+    assert_eq!(read(plain).text, plain);
+}
+
+#[test]
+fn a_note_goes_whole_and_a_numbered_paragraph_stays() {
+    for (source, expected) in [
+        (
+            "Um[1] e dois[2].\n\n\n\nNOTAS:\n\n[1] Primeira.\n\nE continua.\n\n[2] Segunda:\n\n    um verso\n",
+            "Um e dois.",
+        ),
+        (
+            "Um(1), dois(2), tres(3).\n\n(1) A.\n\n(2) B.\n\n(3) C.\n\nQuatro.",
+            "Um, dois, tres. Quatro.",
+        ),
+        (
+            "Ha razões: (1) esta.\n\n(1) Primeira.\n\n(2) Segunda.",
+            "Ha razões: (1) esta. (1) Primeira. (2) Segunda.",
+        ),
+        (
+            "Um[a] fim.\n\n[Fußnote a: nota]\n\n[Przypis 2: nota]",
+            "Um fim.",
+        ),
+        (
+            "Um[1].\n\nFootnote 1:\n\n  Nota.\n\n  Mais.\n\nDois.",
+            "Um. Dois.",
+        ),
+        (
+            "Han gick [Ett ortnamn. Suom. huom.] hem (Sic.--Ed.) igen.",
+            "Han gick hem igen.",
+        ),
+    ] {
+        assert_eq!(words(book(source)), expected);
+    }
+}
+
+#[test]
+fn markup_never_changes_spelling() {
+    for (source, expected) in [
+        (
+            "Ella ~nunca~ fiava, ~e elle~ lia no ~guarda~sol.",
+            "Ella nunca fiava, e elle lia no guardasol.",
+        ),
+        (
+            "Um $moinho$ e um #rio#, por $5.",
+            "Um moinho e um rio, por $5.",
+        ),
+        ("kowa=onni ja aamu=ilma", "kowa=onni ja aamu=ilma"),
+        ("h~ua vez // outra vez", "hũa vez // outra vez"),
+        ("A Rosa[XVII] q[ue] fiava", "A Rosa[XVII] que fiava"),
+    ] {
+        assert_eq!(words(book(source)), expected);
+    }
+    assert_eq!(words("sagte ~nein~ dazu"), "sagte ~nein~ dazu");
+}
+
+#[test]
+fn a_note_on_spelling_is_read_claim_by_claim() {
+    for (note, spelling) in [
+        ("Spelling retained, punctuation modernized.", "-"),
+        ("Punctuation was modernized but the spelling was kept.", "-"),
+        (
+            "No attempt was made to standardise and modernize the spelling.",
+            "-",
+        ),
+        (
+            "Spelling, capitalisation and punctuation have been modernized.",
+            "modernised",
+        ),
+        ("We modernized punctuation and spelling.", "modernised"),
+    ] {
+        let source = book(&format!("[Transcriber's Note: {note}]\n\n{PROSE}"));
+        assert_eq!(fields(source, ["spelling"]), [spelling], "{note}");
+    }
+}
+
+#[test]
+fn a_book_without_header_fields_is_described_by_its_title_page() {
+    let names = [
+        "title",
+        "author",
+        "translator",
+        "language",
+        "year",
+        "edition_year",
+    ];
+    let bare = format!(
+        "*** START OF THE PROJECT GUTENBERG EBOOK O MOINHO ***\n\n[Transcriber's note: O Moinho \
+         (1885).]\n\nO MOINHO\n\nPor Ana Lobo\n\nTraducção de Rui Sá\n\nPorto, 1907\n\n\n\n\
+         PREFACIO\n\nMarço de 1909.\n\n{PROSE}\n\n*** END OF THE PROJECT GUTENBERG EBOOK ***"
+    );
+    assert_eq!(
+        fields(bare, names),
+        ["O MOINHO", "Ana Lobo", "Rui Sá", "pt", "1885", "1907"]
+    );
+    let old = format!(
+        "Die Project Gutenberg Etextes Das Wehr von Ute Berg\n\n#2 in our series by Ute Berg\n\n\
+         *END*THE SMALL PRINT!*END*\n\n{PROSE}"
+    );
+    assert_eq!(fields(old, ["title", "author"]), ["Das Wehr", "Ute Berg"]);
+}
+
+#[test]
+fn the_world_librarys_licence_goes_wherever_it_stands() {
+    let notice = "<<THIS ELECTRONIC VERSION IS LENT\nON TERMS.>>";
+    let source = format!(
+        "An Etext of Project Gutenberg and a firm.\n\n{notice}\n\n** SMALL PRINT! **\n\nTerms.\n\n\
+         [\"Small Print\" V.1]\n\nIt rains.\n\n{notice}\n\nIt stops.\n\nEnd of this Etext of A Play\n"
+    );
+    assert_eq!(words(source), "It rains. It stops.");
+}

@@ -1,6 +1,9 @@
+mod account;
 mod gutenberg;
+mod hyphens;
 mod options;
 mod tei;
+mod tei_header;
 
 use std::io::Write;
 
@@ -37,6 +40,12 @@ fn tei(header: &str, body: &str) -> String {
         "<TEI xml:lang='pt'><teiHeader>{header}</teiHeader><text><front><p>rosto</p>\
          </front><body>{body}</body></text></TEI>"
     )
+}
+
+/// The values of these fields, with `-` for one that is unknown.
+fn fields<const N: usize>(source: impl AsRef<[u8]>, names: [&str; N]) -> [String; N] {
+    let metadata = read(source).metadata;
+    names.map(|name| metadata.get(name).unwrap_or("-").to_owned())
 }
 
 const HEADER: &str = "The Project Gutenberg eBook of O Moinho\n\nTitle: O Moinho\n\

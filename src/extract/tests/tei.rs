@@ -202,3 +202,101 @@ fn the_language_asked_for_chooses_the_passages_however_it_is_spelt() {
     assert!(read(&utf16).depends_on_language);
     assert!(!read("<p lang='la'>vale</p>").depends_on_language);
 }
+
+#[test]
+fn the_edition_is_the_text_whatever_the_root_declares() {
+    let source = "<TEI xml:lang='en'><text><body><head>A lamp</head><div type='edition' xml:lang='la'><ab><expan><abbr>f<am>f</am></abbr><ex>ecit</ex></expan> Felix<bibl>CIL 1</bibl></ab></div><div type='edition' subtype='lemmas'>facio</div><div type='translation' xml:lang='en'>Felix made it</div><div type='history'>Found</div></body></text></TEI>";
+    assert_eq!(
+        (words(source), fields(source, ["language"])),
+        ("fecit Felix".to_owned(), ["la".to_owned()])
+    );
+    let english = ReadOptions {
+        language: Some("en".to_owned()),
+        ..ReadOptions::default()
+    };
+    assert_eq!(
+        try_read(source, &english).unwrap()[0].text,
+        "Felix made it\n"
+    );
+}
+
+#[test]
+fn an_editors_divisions_go_unless_they_are_all_there_is() {
+    for (body, expected) in [
+        (
+            "<div><p>carta</p></div><div type='translation'><p>a much longer letter</p></div>",
+            "carta",
+        ),
+        (
+            "<div><bibl>Ed. 1930</bibl><p>como diz <bibl>Job</bibl></p></div><div type='app'>diz] dis</div>",
+            "como diz Job",
+        ),
+        (
+            "<head>Livro</head><div type='translation'><p>tradução</p></div>",
+            "Livro tradução",
+        ),
+        (
+            "<p><name><reg>Lisbon (city)</reg>Lixboa</name><ref type='noteAnchor'>1</ref> <restore><del>sim</del></restore></p>",
+            "Lixboa sim",
+        ),
+    ] {
+        assert_eq!(words(tei("", body)), expected);
+    }
+}
+
+#[test]
+fn one_level_of_a_word_is_read() {
+    let source = tei(
+        "",
+        "<p><w><choice>\n<me:facs>h&bar;</me:facs>\n<me:dipl>h<ex>ann</ex></me:dipl>\n<me:norm>hann</me:norm></choice></w> \
+         <w>\n<me:facs>&vins;a<lb/>&rrot;</me:facs>\n<me:dipl/>\n<me:norm>var</me:norm>\n</w> \
+         <tok nform='que' fform='que'>q</tok><tok>,</tok> <w xml:lang='la'>&aeligacute;</w></p>",
+    );
+    assert_eq!(words(&source), "hann ꝩaꝛ q, ǽ");
+    let regularised = ReadOptions {
+        regularised: true,
+        ..ReadOptions::default()
+    };
+    assert_eq!(
+        try_read(&source, &regularised).unwrap()[0].text,
+        "hann var que, ǽ\n"
+    );
+    assert_eq!(
+        words(tei("", "<p>uma ca&estranha;a velha</p>")),
+        "uma velha"
+    );
+}
+
+#[test]
+fn several_documents_in_a_file_are_several_texts() {
+    let texts = |source: String| -> Vec<String> {
+        let texts = try_read(source, &ReadOptions::default()).unwrap();
+        let described = |text: &Extracted| {
+            format!(
+                "{} {}",
+                text.text.trim(),
+                text.metadata.get("year").unwrap_or("-")
+            )
+        };
+        texts.iter().map(described).collect()
+    };
+    assert_eq!(
+        texts([tei("", "<p>um</p>"), tei("", "<p>dois</p>")].join("\n<?xml version='1.0'?>")),
+        ["um -", "dois -"]
+    );
+    let group = |front: [&str; 2]| {
+        let text = |front| format!("<text><front>{front}</front><body><p>do</p></body></text>");
+        format!(
+            "<TEI><text><group>{}</group></text></TEI>",
+            front.map(text).concat()
+        )
+    };
+    assert_eq!(
+        texts(group([
+            "<docDate when='1201'/>",
+            "<docDate>mai 1230</docDate>"
+        ])),
+        ["do 1201", "do 1230"]
+    );
+    assert_eq!(texts(group(["", ""])), ["do\n\ndo -"]);
+}

@@ -4,7 +4,7 @@
 //! against losing the author's text after a bracket that was never closed.
 
 use super::footnotes::Labels;
-use super::transcribers::is_note_heading;
+use super::transcribers::{has_note_words, is_note_heading};
 use crate::model::dropped::{Dropped, Reason};
 use crate::model::metadata::word_lists::phrases;
 use crate::model::text::head;
@@ -21,6 +21,9 @@ const LONG_NOTE_BYTES: usize = 600;
 
 /// The most that goes with a bracket that is never closed.
 const MAX_UNCLOSED_BYTES: usize = 1000;
+
+/// A note without a heading shows what it is within this.
+const SPACED_NOTE_BYTES: usize = 200;
 
 /// A note's signature begins within this of its end.
 const SIGNATURE_BYTES: usize = 45;
@@ -87,7 +90,10 @@ fn reason_by_label(bracket: &str) -> Option<Reason> {
     );
     // In any language, a word and a number before a colon.
     let note = phrases!(r"(?i)^@{gutenberg.note_labels}|^(?:[^ :\]0-9]+ )?[0-9]{1,4}[a-z]?: ");
-    if is_note_heading(bracket) {
+    // Transcribers set a note of their own off with a space, or a line, inside the bracket.
+    let is_spaced_note = bracket[1..].starts_with(char::is_whitespace)
+        && has_note_words(head(bracket, SPACED_NOTE_BYTES), 2);
+    if is_note_heading(bracket) || is_spaced_note {
         Some(Reason::TranscribersNotes)
     } else if picture.is_match(words) {
         Some(Reason::Illustrations)

@@ -110,7 +110,10 @@ pub(super) fn mark(paragraphs: &mut [Paragraph], labels: &mut Labels) {
         let is_headed = at > 0 && is_notes_heading(&paragraphs[at - 1]);
         let joins = block.is_some_and(|(_, end)| end >= at);
         let stands_alone = paragraphs[at].bare().len() < note.label.len();
-        if note.called_at.is_none() && (stands_alone || !(joins || is_headed)) {
+        // A call may have been lost, which shows only among other notes.
+        let is_among_notes =
+            is_headed || block.is_some_and(|(start, end)| end >= at && at > start + 1);
+        if note.called_at.is_none() && (stands_alone || !is_among_notes) {
             continue;
         }
         labels.add(note.label);
@@ -140,6 +143,7 @@ pub(super) fn mark(paragraphs: &mut [Paragraph], labels: &mut Labels) {
         block = Some((start, end));
     }
     mark_uncalled_notes(paragraphs);
+    mark_named_notes(paragraphs);
     // A heading by itself is that of notes in brackets, which have gone.
     for at in 0..paragraphs.len() {
         let is_alone = paragraphs
@@ -196,6 +200,21 @@ fn opens_with_label(paragraph: &Paragraph) -> bool {
 
 fn is_notes_heading(paragraph: &Paragraph) -> bool {
     paragraph.is_heading(phrases!("(?i)^@{gutenberg.footnote_headings}$"))
+}
+
+/// `Footnote 1:` on a line of its own, and the indented paragraphs under it.
+fn mark_named_notes(paragraphs: &mut [Paragraph]) {
+    let name = phrases!("(?i)^@{gutenberg.note_labels} [0-9A-Z]{1,4}$");
+    for at in 0..paragraphs.len() {
+        let first = &paragraphs[at];
+        if first.text.ends_with(':') && first.is_heading(name) {
+            let indented = paragraphs[at + 1..]
+                .iter()
+                .take_while(|next| next.follows_directly() && next.indent > first.indent);
+            let end = at + 1 + indented.count();
+            drop_all(&mut paragraphs[at..end], Reason::Notes);
+        }
+    }
 }
 
 /// A section under a heading such as "Notes", whose paragraphs open with a number or a page.

@@ -43,7 +43,7 @@ fn offer_labelled_lines(header: &str, metadata: &mut Metadata) {
                 let names: Vec<&str> = value
                     .lines()
                     .flat_map(|line| line.split(" and "))
-                    .map(str::trim)
+                    .map(|name| name.trim().trim_start_matches("unknown "))
                     .collect();
                 metadata.offer(&label.to_lowercase(), &names.join("; "), Source, evidence);
             }

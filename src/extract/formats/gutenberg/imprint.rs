@@ -104,7 +104,12 @@ fn offer_people(lines: &[String], metadata: &mut Metadata) {
         } else {
             "author"
         };
-        if name.starts_with(char::is_uppercase) && is_name(name) && !name.contains(char::is_numeric)
+        let first_word = fold(name.split(' ').next().unwrap_or(name));
+        let is_phrase = word_lists::contains("name.particles", &first_word);
+        if name.starts_with(char::is_uppercase)
+            && !is_phrase
+            && is_name(name)
+            && !name.contains(char::is_numeric)
         {
             metadata.offer(field, name, Basis::Inferred, "the title page");
         }

@@ -56,6 +56,12 @@ const DENSE_NOTE_BYTES: usize = 110;
 const CLOSING_PERCENT: usize = 40;
 const SHORT_CLOSING_BYTES: usize = 1500;
 
+/// A list without a heading has at least this many corrections, one in this many lines, and at
+/// most this many other paragraphs between two of them.
+const MIN_CORRECTIONS: usize = 3;
+const LINES_PER_CORRECTION: usize = 4;
+const MAX_BETWEEN_CORRECTIONS: usize = 2;
+
 pub(super) fn mark(paragraphs: &mut [Paragraph]) {
     let closing_part = paragraphs::start_of_last(CLOSING_PERCENT, paragraphs);
     let mut at = 0;
@@ -73,6 +79,52 @@ pub(super) fn mark(paragraphs: &mut [Paragraph]) {
         drop_all(&mut paragraphs[at..at + length], Reason::TranscribersNotes);
         at += length;
     }
+    mark_corrections(paragraphs);
+}
+
+/// A list of corrections may end the book under any heading, or none.
+fn mark_corrections(paragraphs: &mut [Paragraph]) {
+    let mut start = paragraphs.len();
+    let (mut corrections, mut others) = (0, 0);
+    for (at, paragraph) in paragraphs
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|(_, each)| each.is_kept())
+    {
+        let found = paragraph
+            .text
+            .lines()
+            .filter(|line| is_correction(line))
+            .count();
+        if found * LINES_PER_CORRECTION >= paragraph.text.lines().count() {
+            (start, others) = (at, 0);
+            corrections += found;
+        } else if paragraph.is_prose() || others == MAX_BETWEEN_CORRECTIONS {
+            break;
+        } else {
+            others += 1;
+        }
+    }
+    if corrections < MIN_CORRECTIONS {
+        return;
+    }
+    // What introduces it.
+    let introduces = |paragraph: &&Paragraph| {
+        has_note_words(paragraph.text, 1 + usize::from(paragraph.is_prose()))
+    };
+    start -= paragraphs[..start]
+        .iter()
+        .rev()
+        .take_while(introduces)
+        .count();
+    drop_all(&mut paragraphs[start..], Reason::TranscribersNotes);
+}
+
+/// It opens with a page number, or has an arrow from a misprint to its correction.
+fn is_correction(line: &str) -> bool {
+    phrases!(r"(?i)^[\s*•-]*[\[(]?@{gutenberg.page_references}\.? *[0-9ivxl]+(?-u:\b)|->|=>|→")
+        .is_match(head(line, LIST_SIGN_REACH))
 }
 
 /// A note that follows a rule goes on to the same rule, if that soon comes.
@@ -95,10 +147,12 @@ fn closing_note_length(rest: &[Paragraph]) -> usize {
         let is_short_end = length <= 1
             && length + section.len() == rest.len()
             && paragraphs::bytes(section) < SHORT_CLOSING_BYTES;
-        let like_notes = section
-            .iter()
-            .filter(|paragraph| reads_as_note(paragraph))
-            .count();
+        // In another section, a dash may open a speech.
+        let is_surely_note = |text: &str| is_correction(text) || has_note_words(text, 2);
+        let is_like_note = |paragraph: &&Paragraph| {
+            reads_as_note(paragraph) && (length <= 1 || is_surely_note(paragraph.text))
+        };
+        let like_notes = section.iter().filter(is_like_note).count();
         let is_plain_prose =
             |paragraph: &Paragraph| paragraph.is_prose() && !reads_as_note(paragraph);
         let prose = section
@@ -216,7 +270,7 @@ pub(super) fn is_note_heading(text: &str) -> bool {
     phrases!(r"(?i)^@{gutenberg.note_headings}").is_match(head(words, HEADING_REACH))
 }
 
-fn has_note_words(text: &str, at_least: usize) -> bool {
+pub(super) fn has_note_words(text: &str, at_least: usize) -> bool {
     let words = phrases!("(?i)@{gutenberg.note_words}").find_iter(text);
     words.take(at_least).count() == at_least
 }
@@ -246,13 +300,8 @@ fn credits_scans(text: &str) -> bool {
     phrases!(r"(?i-u)\w\.(org|net|com|edu|fr|pt|es|br)\b|@{gutenberg.scan_credits}").is_match(text)
 }
 
-/// It opens with a bullet or a page number, or has an arrow from a misprint to its correction.
 fn is_list_item(text: &str) -> bool {
-    let sign = phrases!(concat!(
-        r"(?i)^\s*([*•+|#│]\s*[^\s*]|[-:]\s|[\[(]?@{gutenberg.page_references}\.? *[0-9ivxl]+(?-u:\b))",
-        r"|->|=>|→",
-    ));
-    sign.is_match(head(text, LIST_SIGN_REACH))
+    is_correction(text) || pattern!(r"^\s*([*•+|#│]\s*[^\s*]|[-:]\s)").is_match(text)
 }
 
 /// A name with a date after it, or with an e-mail address before it.

@@ -4,9 +4,13 @@ use super::printing::{self, POSTHUMOUS_YEARS};
 use crate::extract::xml::Node;
 use crate::model::metadata::Basis::{Inferred, Source};
 use crate::model::metadata::{Date, Metadata, Years, author};
+use crate::pattern;
 
 /// From this year on, a source is taken to be another digital edition. Set by judgement.
 pub(super) const FIRST_DIGITAL_YEAR: i32 = 1990;
+
+/// A letter with its header and notes is shorter than this. Set by judgement.
+const MAX_LETTER_BYTES: usize = 50_000;
 
 /// `root` is the `TEI` element, and `life` that of its writer.
 pub(super) fn offer(
@@ -38,7 +42,12 @@ pub(super) fn offer(
         manuscript
             .and_then(last_year)
             .map(|year| year.max(FIRST_DIGITAL_YEAR)),
-        printed.map(|years| years.to.max(FIRST_DIGITAL_YEAR)),
+        header
+            .first("creation")
+            .and(header.first("sourceDesc"))
+            .and_then(any_date)
+            .map(|_| FIRST_DIGITAL_YEAR),
+        printing::is_of_old_language(metadata).then_some(FIRST_DIGITAL_YEAR),
     ];
     let latest = latest.into_iter().flatten().min().unwrap_or(i32::MAX);
     let is_possible = |date: &Date| first_year(*date).is_none_or(|year| year <= latest);
@@ -55,6 +64,7 @@ pub(super) fn offer(
             printed_when_new.map(|printing| Date::Within(printing.years)),
             "the printing of the source",
         ),
+        (day_in_title(root, metadata), "the title"),
         (manuscript, "the date of the manuscript"),
         (
             life.map(|life| Date::Within(author::working_life(life))),
@@ -88,7 +98,7 @@ fn stated_dates(root: Node, header: Node) -> [(Option<Date>, &'static str); 7] {
             first_edition.or_else(|| event(&["firstpublication", "firstedition"])),
             "first edition",
         ),
-        (sending(header).and_then(any_date), "correspAction"),
+        (sending_dates(header), "correspAction"),
         (sitting, "the sitting"),
         (event(&["premiere", "print"]), "event: premiere or print"),
         (dateline(root), "the letter's dateline"),
@@ -217,6 +227,35 @@ pub(super) fn sending(header: Node<'_>) -> Option<Node<'_>> {
     header
         .all("correspAction")
         .find(|action| action.type_name() != "received")
+}
+
+/// From the first letter of a file to its last.
+fn sending_dates(header: Node) -> Option<Date> {
+    let sent = header
+        .all("correspAction")
+        .filter(|action| action.type_name() != "received");
+    let dates: Vec<Date> = sent.filter_map(any_date).collect();
+    if let [only] = dates[..] {
+        return Some(only);
+    }
+    Some(Date::Within(Years {
+        from: dates.iter().copied().filter_map(first_year).min()?,
+        to: dates.iter().copied().filter_map(last_year).max()?,
+    }))
+}
+
+/// A short text whose title ends in a day is a letter of that day, or an entry in a diary.
+fn day_in_title(root: Node, metadata: &Metadata) -> Option<Date> {
+    let day = pattern!(r"(?-u)\b[0-3]?[0-9]\.? (?:(?u:[^ 0-9]+) ){1,3}1[0-9]{3}\.?$")
+        .find(metadata.get("title")?)?;
+    Date::parse(day.as_str()).filter(|_| root.markup().len() < MAX_LETTER_BYTES)
+}
+
+/// The date of a charter or a letter that is one `text` of a group.
+pub(super) fn of_member(text: Node) -> Option<Date> {
+    let front = text.elements().find(|child| child.is("front"))?;
+    let written = front.elements().find(|child| child.is("docDate"))?;
+    any_date(written).or_else(|| date(written))
 }
 
 /// The date at the head or foot of a document that is one letter or one entry of a diary.

@@ -3,6 +3,7 @@
 mod alternatives;
 mod body;
 mod dates;
+mod documents;
 mod genre;
 mod header;
 mod people;
@@ -10,13 +11,15 @@ mod printing;
 mod roles;
 mod walk;
 
+use self::documents::{collect_members, inherit, is_corpus, matter_around};
 use crate::Result;
 use crate::extract::Extracted;
 use crate::extract::input::Input;
 use crate::extract::members::Members;
 use crate::extract::reader::{Clue, Reader, register};
 use crate::extract::xml::{Document, MAX_EXPANSION_MB, Node};
-use crate::model::metadata::Metadata;
+use crate::model::dropped::Reason;
+use crate::model::metadata::{Basis, Metadata};
 
 /// The root elements of TEI, of its corpora, and of the TCP's and Michigan's own formats.
 const ROOTS: [&str; 7] = [
@@ -28,9 +31,6 @@ const ROOTS: [&str; 7] = [
     "dlpstextclass",
     "text",
 ];
-
-/// What a corpus's header says for all its members.
-const INHERITED_FIELDS: [&str; 2] = ["language", "licence"];
 
 register!(Tei);
 
@@ -57,6 +57,11 @@ impl Reader for Tei {
             collect_members(root, &Metadata::default(), &mut members);
         }
         let is_corpus = members.len() != 1 || is_corpus(document.root());
+        let around = if is_corpus {
+            matter_around(&document, &members)
+        } else {
+            String::new()
+        };
         let mut numbers = Members::default();
         let mut texts = Vec::new();
         for (element, shared) in members {
@@ -66,51 +71,13 @@ impl Reader for Tei {
             }
             texts.push(text);
         }
-        if texts.is_empty() {
+        let Some(first) = texts.first_mut() else {
             return Err(file.error(
                 "this teiCorpus holds no texts of its own; add the files that it lists instead",
             ));
-        }
+        };
+        first.dropped.add(Reason::Header, &around);
         Ok(texts)
-    }
-}
-
-fn is_document(element: Node) -> bool {
-    element.is("TEI") || element.is("TEI.2")
-}
-
-/// A `TEI` element may hold others, as a `teiCorpus` does.
-fn is_corpus(element: Node) -> bool {
-    element.is("teiCorpus")
-        || element.is("teiCorpus.2")
-        || (element.elements().any(is_document)
-            && !element.elements().any(|child| child.is("text")))
-}
-
-/// Finds the documents in an element, each with what the headers around it say of it.
-fn collect_members<'a>(
-    element: Node<'a>,
-    outer: &Metadata,
-    members: &mut Vec<(Node<'a>, Metadata)>,
-) {
-    if !is_corpus(element) {
-        return members.push((element, outer.clone()));
-    }
-    let mut shared = header::read(element);
-    shared.retain(|field, _| INHERITED_FIELDS.contains(&field));
-    inherit(&mut shared, outer);
-    let mut end = 0;
-    for inner in element.descendants() {
-        if inner.place() >= end && (is_document(inner) || inner.is("teiCorpus")) {
-            end = inner.place() + 1 + inner.descendants().count();
-            collect_members(inner, &shared, members);
-        }
-    }
-}
-
-fn inherit(metadata: &mut Metadata, shared: &Metadata) {
-    for (field, value) in shared.iter() {
-        metadata.offer(field, &value.value, value.basis, &value.evidence);
     }
 }
 
@@ -126,6 +93,9 @@ fn read_text(
     if let Some(header) = header::of(element) {
         let life = people::offer(header, body.is_edition, &mut metadata);
         dates::offer(element, header, life, body.is_edition, &mut metadata);
+    }
+    if let Some(date) = dates::of_member(element) {
+        metadata.offer("year", &date.to_string(), Basis::Source, "docDate");
     }
     if document.has_expanded_too_far() {
         return Err(file.error(format!(

@@ -158,19 +158,21 @@ impl Printing {
             }
             None if printed.to <= LAST_EARLY_YEAR => true,
             None => {
-                let is_old_stage = metadata
-                    .get("language")
-                    .is_some_and(|code| language::modern(code) != code);
                 let is_named = metadata
                     .get("author")
                     .is_some_and(|name| name != author::ANONYMOUS);
                 printed.to <= LAST_UNEDITED_YEAR
                     && is_named
-                    && !is_old_stage
+                    && !is_of_old_language(metadata)
                     && !names_an_earlier_time(header, printed)
             }
         }
     }
+}
+
+pub(super) fn is_of_old_language(metadata: &Metadata) -> bool {
+    let is_old = |code: &str| CLASSICAL_LANGUAGES.contains(&code) || language::modern(code) != code;
+    metadata.get("language").is_some_and(is_old)
 }
 
 /// Which edition the source says it is.

@@ -78,7 +78,7 @@ pub(super) fn role(element: Node) -> Role {
         b"restore" => Role::Restoration,
         b"bibl" => Role::Citation,
         b"ref" => Role::Reference,
-        b"name" | b"persname" | b"placename" => Role::Name,
+        b"name" | b"persname" | b"placename" | b"forename" | b"surname" | b"rolename" => Role::Name,
         b"gap" => Role::Gap,
         b"include" => Role::Include,
         b"teiheader" | b"header" | b"temphead" | b"idg" | b"standoff" | b"facsimile" => {

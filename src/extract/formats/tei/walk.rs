@@ -242,6 +242,10 @@ impl<'a> Walk<'a> {
         if self.is_left_out(element, role) {
             return;
         }
+        // On a word or a name, a language is that of its origin.
+        if matches!(role, Role::Word | Role::Name) || self.is_in_word {
+            return self.own_element(element, role);
+        }
         let other = match self.marked_language(element) {
             Marked::Other(language) => Some(language),
             Marked::Unmarked if role == Role::Foreign => None,
@@ -326,6 +330,10 @@ impl<'a> Walk<'a> {
             Role::Stage | Role::Space => {
                 self.within(element, Gap::Space);
             }
+            // A speech in parliament is no drama.
+            Role::Speech if element.attribute("party").is_some() => {
+                self.within(element, Gap::Paragraph);
+            }
             Role::Speech => self.tally.speeches += self.within(element, Gap::Paragraph),
             Role::Line => {
                 let bytes = self.within(element, Gap::Line);
@@ -333,7 +341,11 @@ impl<'a> Walk<'a> {
                     self.tally.verse += bytes;
                 }
             }
-            Role::LineBreak | Role::PageBreak if roles::is_within_word(element) => self.out.join(),
+            Role::LineBreak | Role::PageBreak
+                if roles::is_within_word(element) || self.is_in_word =>
+            {
+                self.out.join()
+            }
             Role::LineBreak => self.out.gap(Gap::Line),
             Role::PageBreak if has_value(element, "break", &["yes"]) => self.out.gap(Gap::Line),
             Role::PageBreak => self.out.seam(PAGE_SEAM),

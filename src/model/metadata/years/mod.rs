@@ -12,7 +12,7 @@ use crate::{Result, pattern};
 /// A smaller number is a day or a page, unless its era is written.
 const MIN_BARE_YEAR: i32 = 100;
 
-/// Among other words, a smaller number is more likely a page or a house than a year.
+/// Among other words, a smaller number is a year only beside a month.
 const MIN_PRINTED_YEAR: i32 = 1000;
 
 /// The end of this century. A larger number is something else, such as a shelf mark.
@@ -100,10 +100,13 @@ impl Date {
         };
         let mut years = Vec::new();
         for (at, token) in tokens.iter().enumerate() {
-            let Token::Number(year @ MIN_PRINTED_YEAR..=MAX_YEAR) = *token else {
+            let Token::Number(year @ MIN_BARE_YEAR..=MAX_YEAR) = *token else {
                 continue;
             };
-            let neighbours = &tokens[at.saturating_sub(2)..tokens.len().min(at + 2)];
+            let neighbours = &tokens[at.saturating_sub(2)..tokens.len().min(at + 3)];
+            if year < MIN_PRINTED_YEAR && !neighbours.contains(&Token::Month) {
+                continue;
+            }
             if neighbours.iter().any(qualifies) {
                 return None;
             }
@@ -257,6 +260,10 @@ mod tests {
         let found = |written| Date::find(written).map(|years| years.to_string());
         assert_eq!(found("London: 192, Strand, 1859.").unwrap(), "1859");
         assert_eq!(found("Paris, chez Didot, M.DCC.XLIX.").unwrap(), "1749");
+        assert_eq!(
+            found("[996, 24 octobre-1016, 12 septembre]").unwrap(),
+            "996-1016"
+        );
         assert_eq!(found("copied at Evora before 1500"), None);
     }
 
