@@ -233,7 +233,7 @@ impl Embed {
         let console = context.console;
         let skipgram = self.embeddings.skipgram()?;
         let rules = load_rules(self.rules.as_deref())?;
-        let texts = self.reading.texts(context, &self.paths)?;
+        let texts = self.reading.texts_to_measure(context, &self.paths)?;
         let start = self.vectors.as_deref();
         console.print(&skipgram.embed(texts, rules.as_ref(), start, self.seed, console)?)
     }

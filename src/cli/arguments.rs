@@ -180,6 +180,10 @@ impl Reading {
         Ok(self.source(paths)?.read(context.console)?)
     }
 
+    pub fn texts_to_measure(&self, context: &Context, paths: &[PathBuf]) -> Result<Vec<Text>> {
+        Ok(self.source(paths)?.read_to_measure(context.console)?)
+    }
+
     /// A split folder, or else a stored split.
     pub fn corpus(
         &self,

@@ -157,7 +157,7 @@ impl Date {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let console = context.console;
         let measure = self.measuring.measure(true)?;
-        let texts = self.reading.texts(context, &self.paths)?;
+        let texts = self.reading.texts_to_measure(context, &self.paths)?;
         // The options for reading are the undated texts' too, so they go with a stored split.
         let corpus = match &self.dir {
             Some(folder) => self.reading.corpus(context, None, Some(folder))?,
@@ -185,7 +185,10 @@ impl Perplexity {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let console = context.console;
         let measure = self.measuring.measure(true)?;
-        let read = |path| self.reading.texts(context, std::slice::from_ref(path));
+        let read = |path| {
+            self.reading
+                .texts_to_measure(context, std::slice::from_ref(path))
+        };
         let table = measure
             .perplexity(read(&self.train)?, read(&self.test)?, console)?
             .with_first_column("test", self.test.display().to_string())

@@ -1,8 +1,10 @@
 //! Limits, and checks that a file is text and was decoded rightly.
 
+use super::Extracted;
 use super::input::Fault;
-use crate::model::text::{counted, excerpt, head};
-use crate::{Error, Result, pattern};
+use crate::model::text::garbling::Decoding;
+use crate::model::text::{Encoding, encoding_named, head};
+use crate::{Error, Result};
 
 /// The largest file that is read, in bytes. It is just under the 1 GB that SQLite allows a value.
 pub const MAX_BYTES: u64 = 900_000_000;
@@ -25,10 +27,6 @@ const SIGNATURES: [(&str, &str); 4] = [
     ("PK\x03\x04", "a zip or an office document"),
     ("GIF8", "a picture"),
 ];
-
-/// How many bytes a warning quotes before a garbled character, and in all: about a word, and five.
-const QUOTED_BEFORE: usize = 12;
-const QUOTED_BYTES: usize = 32;
 
 pub(crate) fn check_size(name: &str, bytes: u64) -> Result<()> {
     crate::disk::check_size(name, bytes, MAX_BYTES)
@@ -69,23 +67,15 @@ pub fn check_is_text(name: &str, source: &str) -> Result<()> {
     Ok(())
 }
 
-/// A warning of UTF-8 that was read as Latin-1 and saved again, or of bytes that fit no character.
-pub(super) fn garbled(text: &str) -> Option<String> {
-    // Among capitals, as in `IRMÃ»`, an `Ã` is only a letter.
-    let is_garbled = |found: &regex::Match| {
-        !found.as_str().starts_with('Ã')
-            || text[..found.start()].ends_with(char::is_lowercase)
-            || text[found.end()..].starts_with(char::is_lowercase)
-    };
-    let mut places = pattern!("Ã[\u{80}-\u{bf}]|â€|\u{fffd}")
-        .find_iter(text)
-        .filter(is_garbled);
-    let first = places.next()?;
-    let start = text.floor_char_boundary(first.start().saturating_sub(QUOTED_BEFORE));
-    Some(format!(
-        "garbled characters in {}, such as “{}”; \
-         the file was saved in the wrong encoding, or needs --encoding",
-        counted(1 + places.count(), "place"),
-        excerpt(&text[start..], QUOTED_BYTES)
-    ))
+/// Gives a warning to each of a file's texts that has garbled characters. `is_given` says
+/// whether the user named the encoding.
+pub(super) fn warn_of_garbling(texts: &mut [Extracted], bytes: &[u8], is_given: bool) {
+    let recorded = texts.first().and_then(|text| text.metadata.get("encoding"));
+    let used = recorded.and_then(|name| encoding_named(name).ok());
+    let decoding = Decoding::new(bytes, used.unwrap_or(Encoding::utf8()), is_given);
+    for text in texts {
+        if let Some(garbling) = decoding.garbling(&text.text) {
+            text.warnings.push(garbling.warning());
+        }
+    }
 }

@@ -38,7 +38,7 @@ use crate::model::text::{Encoding, decode, is_letter, nfc};
 use crate::{Error, Progress, Result};
 
 /// The format of a file that is taken as it stands, and so has no reader.
-const RAW: &str = "raw";
+pub(crate) const RAW: &str = "raw";
 
 /// One text out of a file.
 #[derive(Clone, Debug, Default)]
@@ -90,7 +90,6 @@ impl Extracted {
         if let Cow::Owned(composed) = nfc(&self.text) {
             self.text = composed;
         }
-        self.warnings.extend(checks::garbled(&self.text));
     }
 }
 
@@ -112,7 +111,7 @@ pub fn extract(name: &str, bytes: Cow<[u8]>, options: &ReadOptions) -> Result<Ve
     let is_raw = options.raw || format == Some(RAW);
     // As it stands, an ePub is a zip and no text.
     let mut texts = if is_raw && !is_epub(&bytes) {
-        vec![read_raw(name, bytes, encoding)?]
+        vec![read_raw(name, Cow::Borrowed(&bytes), encoding)?]
     } else {
         let format = format.filter(|_| !is_raw);
         read(&Input::new(name, &bytes, encoding, options), format)?
@@ -126,6 +125,7 @@ pub fn extract(name: &str, bytes: Cow<[u8]>, options: &ReadOptions) -> Result<Ve
             text.finish();
         }
     }
+    checks::warn_of_garbling(&mut texts, &bytes, encoding.is_some());
     without_empty_texts(name, texts)
 }
 
@@ -185,7 +185,7 @@ fn read_raw(
 }
 
 fn record_encoding(encoding: &'static Encoding, metadata: &mut Metadata) {
-    if encoding != encoding_rs::UTF_8 {
+    if encoding != Encoding::utf8() {
         let evidence = "the file's bytes";
         metadata.offer("encoding", encoding.name(), Basis::Inferred, evidence);
     }

@@ -8,7 +8,7 @@ use crate::catalogue::{Catalogue, Entry};
 use crate::model::metadata::{Filter, Scheme, language};
 use crate::model::text::{counted, thousands};
 use crate::screen::policy::{self, Verdict};
-use crate::screen::{Audit, Doubt};
+use crate::screen::{Audit, Doubt, Exclusion};
 
 /// A long passage is quoted by so many of its first and last words, which fit on a line.
 const FIRST_WORDS_QUOTED: usize = 9;
@@ -175,6 +175,11 @@ impl Audit {
             });
         }
         for warning in &entry.warnings {
+            if let Verdict::LeftOut(Exclusion::Garbled { evidence }) = verdict
+                && warning.ends_with(evidence)
+            {
+                continue;
+            }
             rows.push(Row::new("reading", FLAGGED, warning.clone()));
         }
         rows

@@ -8,7 +8,7 @@ use super::set::{RuleSet, Step};
 use super::word::Rewriter;
 use crate::Result;
 use crate::memory::prefetch;
-use crate::model::text::{decode, packed, pieces, run_edges};
+use crate::model::text::{Encoding, decode, packed, pieces, run_edges};
 
 /// Tokens are found about a hundred at a time, so that their places in the cache can be
 /// prefetched before the first is needed. Set by judgement.
@@ -134,7 +134,7 @@ impl<'a> Program<'a> {
         self.idle_caches().push(cache);
         Ok(Rewritten {
             // The decoder checks UTF-8 faster than the standard library does.
-            text: decode(out, Some(encoding_rs::UTF_8)).0.into_owned(),
+            text: decode(out, Some(Encoding::utf8())).0.into_owned(),
             longest_word: rewriter.longest_word,
         })
     }

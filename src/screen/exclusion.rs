@@ -21,6 +21,10 @@ pub(crate) enum Exclusion {
     },
     /// The user said `use = no`.
     SetAside,
+    /// It was read in a wrong encoding, by dair or before it came.
+    Garbled {
+        evidence: String,
+    },
     MostlyForeign,
     MostlyFormulas,
     Modernised {
@@ -54,6 +58,7 @@ impl Exclusion {
             Self::NoLanguage { .. } => "no language",
             Self::NoValue { .. } => "in no group",
             Self::SetAside => "set aside",
+            Self::Garbled { .. } => "garbled",
             Self::MostlyForeign => "in another language",
             Self::MostlyFormulas => "all formulas",
             Self::Modernised { .. } => "modernised spelling",
@@ -83,7 +88,9 @@ impl Exclusion {
                 "nearly all of it reads as foreign; check its language".to_owned()
             }
             Self::MostlyFormulas => "many other texts have nearly all of its passages".to_owned(),
-            Self::Modernised { evidence } | Self::OlderThanItsDate { evidence } => evidence.clone(),
+            Self::Garbled { evidence }
+            | Self::Modernised { evidence }
+            | Self::OlderThanItsDate { evidence } => evidence.clone(),
             Self::Copy { of } => format!("of {of}"),
             Self::PartOf { whole, share } => format!("{:.0}% of it is in {whole}", 100.0 * share),
             Self::Collection { parts, example } => {

@@ -4,10 +4,11 @@
 //!
 //! 1. The design has no group for it.
 //! 2. The user set it aside.
-//! 3. Nearly all of it is in another language, or is formulas.
-//! 4. Its spelling is not of its date.
-//! 5. It duplicates another text that is used.
-//! 6. Its group has far less text than the others, which only the search can measure.
+//! 3. It is garbled.
+//! 4. Nearly all of it is in another language, or is formulas.
+//! 5. Its spelling is not of its date.
+//! 6. It duplicates another text that is used.
+//! 7. Its group has far less text than the others, which only the search can measure.
 
 use std::ops::Range;
 
@@ -15,7 +16,10 @@ use super::duplicates::{self, Duplicate, Preference};
 use super::exclusion::{Doubt, Exclusion, Flag};
 use super::{Audit, Findings, Formulas, Passage, spelling};
 use crate::catalogue::Entry;
-use crate::model::metadata::{Basis, Scheme};
+use crate::extract::RAW;
+use crate::model::corpus::Text;
+use crate::model::metadata::{Basis, Metadata, Scheme};
+use crate::model::text::garbling::grave_garbling;
 use crate::model::text::merged;
 
 // These three were set by judgement.
@@ -83,6 +87,30 @@ pub(crate) fn decide_without_design(audit: &Audit, scheme: &Scheme) -> Vec<Verdi
 
 /// Why a text of a ready-made split, which is not screened, is left out.
 pub(crate) fn exclusion_without_screening(entry: &Entry) -> Option<Exclusion> {
+    set_aside(entry)
+        .or_else(|| garbled_without_screening(&entry.format, &entry.warnings, &entry.metadata))
+}
+
+/// Why a text that is measured straight from its file is left out.
+pub(crate) fn exclusion_of_file(text: &Text) -> Option<Exclusion> {
+    garbled_without_screening(&text.format, &text.warnings, &text.metadata)
+}
+
+/// Whoever takes unscreened files as they stand means to repeat what others measured.
+fn garbled_without_screening(
+    format: &str,
+    warnings: &[String],
+    metadata: &Metadata,
+) -> Option<Exclusion> {
+    garbled(warnings, metadata).filter(|_| format != RAW)
+}
+
+fn garbled(warnings: &[String], metadata: &Metadata) -> Option<Exclusion> {
+    let evidence = grave_garbling(warnings)?.to_owned();
+    (!is_forced(metadata)).then_some(Exclusion::Garbled { evidence })
+}
+
+fn set_aside(entry: &Entry) -> Option<Exclusion> {
     (entry.metadata.get("use") == Some("no")).then_some(Exclusion::SetAside)
 }
 
@@ -172,12 +200,12 @@ pub(crate) fn spelling_doubt(entry: &Entry, findings: &Findings, scheme: &Scheme
 }
 
 /// Whether the user said `use = yes`.
-fn is_forced(entry: &Entry) -> bool {
-    entry.metadata.get("use") == Some("yes")
+fn is_forced(metadata: &Metadata) -> bool {
+    metadata.get("use") == Some("yes")
 }
 
 fn unless_forced(exclusion: Exclusion, entry: &Entry) -> Doubt {
-    if is_forced(entry) {
+    if is_forced(&entry.metadata) {
         Doubt::Flags(Flag::Overruled(exclusion))
     } else {
         Doubt::Excludes(exclusion)
@@ -204,12 +232,13 @@ fn lacking(field: &str, entry: &Entry, findings: &Findings, scheme: &Scheme) -> 
 
 /// The verdict on a text if there were no others.
 fn on_its_own(entry: &Entry, findings: &Findings, scheme: &Scheme) -> Verdict {
-    if let Some(exclusion) = exclusion_without_screening(entry) {
+    if let Some(exclusion) = set_aside(entry).or_else(|| garbled(&entry.warnings, &entry.metadata))
+    {
         return Verdict::LeftOut(exclusion);
     }
     let native = native_words(entry, findings);
     let is_mostly_foreign = native * MAX_WORDS_PER_NATIVE_WORD < entry.words;
-    if native == 0 || (is_mostly_foreign && !is_forced(entry)) {
+    if native == 0 || (is_mostly_foreign && !is_forced(&entry.metadata)) {
         return Verdict::LeftOut(Exclusion::MostlyForeign);
     }
     if usable_words(entry, findings) * MAX_WORDS_PER_NATIVE_WORD < native {
@@ -249,7 +278,7 @@ fn leave_out_duplicates(verdicts: &mut [Verdict], audit: &Audit, scheme: &Scheme
 fn preference(entry: &Entry, scheme: &Scheme) -> Preference {
     let date = scheme.date_of(&entry.metadata);
     Preference {
-        may_be_left_out: !is_forced(entry),
+        may_be_left_out: !is_forced(&entry.metadata),
         // An undated copy comes after every dated one.
         year: date.map_or(i32::MAX, |date| date.to),
         has_reading_faults: !entry.warnings.is_empty(),

@@ -11,6 +11,7 @@ use crate::extract::{self, Extracted, ReadOptions};
 use crate::model::corpus::{Corpus, Group, Part, Text};
 use crate::model::label::Label;
 use crate::model::metadata::Scheme;
+use crate::screen::policy;
 use crate::{Error, Progress, Result};
 
 /// Files are read in batches of at least this size, and with this many for each core: enough to
@@ -74,6 +75,32 @@ impl Source {
         Ok(texts)
     }
 
+    /// The texts that are fit to be measured without screening. Garbled ones are left out with a
+    /// warning, unless they are read `raw` or have `use` set to `yes`.
+    pub fn read_to_measure(&self, progress: &dyn Progress) -> Result<Vec<Text>> {
+        let mut texts = Vec::new();
+        let mut garbled = Vec::new();
+        for text in self.read(progress)? {
+            match policy::exclusion_of_file(&text) {
+                None => texts.push(text),
+                Some(why) => {
+                    let problem = format!(
+                        "left out, since it is garbled in {}; --set use=yes has it measured as it is",
+                        why.detail()
+                    );
+                    garbled.push(Error::input(&text.name, problem));
+                }
+            }
+        }
+        if texts.is_empty() {
+            return Error::if_any(garbled).map(|()| texts);
+        }
+        for fault in garbled {
+            progress.warn(&fault.to_string());
+        }
+        Ok(texts)
+    }
+
     /// Hands over each text, or why a file cannot be read, without holding them all at once.
     pub fn read_each<E: From<Error>>(
         &self,
@@ -93,7 +120,7 @@ impl Source {
     }
 
     /// The texts of a split folder, which holds `train/GROUP/*` and `test/GROUP/*`, or
-    /// `train/GROUP.txt` and `test/GROUP.txt`.
+    /// `train/GROUP.txt` and `test/GROUP.txt`. They are those of [`Self::read_to_measure`].
     pub fn read_split(&self, progress: &dyn Progress) -> Result<Corpus> {
         if self.provider != local::NAME {
             refuse!(Setting, "only a folder can be read as a split");
@@ -103,7 +130,7 @@ impl Source {
             ..self.clone()
         };
         let mut groups: BTreeMap<String, Group> = BTreeMap::new();
-        for text in folder.read(progress)? {
+        for text in folder.read_to_measure(progress)? {
             let part = text.metadata.get("part").and_then(Part::named);
             let (Some(part), Some(name)) = (part, text.metadata.get("group")) else {
                 let problem = "its `part` must be train, valid or test, and it needs a `group`";

@@ -165,7 +165,7 @@ fn encodings_give_the_same_text() {
             &*crate::model::text::encoding_named(label)
                 .unwrap()
                 .encode(text)
-                .0,
+                .unwrap(),
             &utf16,
             format!("\u{feff}{}", text.replace('\n', "\r")).as_bytes(),
         ] {

@@ -2,74 +2,82 @@
 
 use std::borrow::Cow;
 use std::io::Read;
+use std::sync::LazyLock;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Decoder;
-pub use encoding_rs::Encoding;
+use regex::bytes::Regex;
 
-use crate::Result;
-use crate::error::refuse;
+use super::{Encoding, encoding_named};
 
-/// How far the detector reads past the first byte that is not UTF-8. It is slow, and has made up
-/// its mind long before a book ends. Set by judgement.
-const DETECTION_BYTES: usize = 32 << 10;
-
-/// How much ASCII the detector is shown before the first other byte: about the word it is in.
-const DETECTION_CONTEXT: usize = 16;
+/// How far into a file its declaration is looked for. Set by judgement, to get past the licence
+/// that opens an early Gutenberg book.
+const DECLARATION_BYTES: usize = 16 << 10;
 
 /// Set by judgement: large enough to share among threads, and small beside any machine's memory.
 const STREAM_BLOCK: usize = 4 << 20;
 
-/// The encoding with this label, such as `utf-16le`, `macintosh` or `iso-8859-14`.
-pub fn encoding_named(label: &str) -> Result<&'static Encoding> {
-    match Encoding::for_label_no_replacement(label.replace("latin-", "latin").as_bytes()) {
-        Some(encoding) => Ok(encoding),
-        None => refuse!(
-            Setting,
-            "unknown encoding `{label}`; \
-             try utf-8, utf-16le, windows-1252, macintosh or iso-8859-14"
-        ),
-    }
-}
+/// The XML declaration, HTML's `meta` element, or the line in Project Gutenberg's header.
+static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+    let forms = concat!(
+        r#"(?im-u)\A\s*<\?xml\s[^>]*\bencoding\s*=\s*["']([\w.:-]+)"#,
+        r#"|\A\s*<(?s:.*?)\bmeta\s[^>]*\bcharset\s*=\s*["']?([\w.:-]+)"#,
+        r"|(?:^|\r)Character set encoding:[ \t]*([\w .:-]+)",
+    );
+    Regex::new(forms).expect("the pattern is valid")
+});
 
-/// `is_whole` is false if more follows, so that a character may be cut off at the end.
-fn detect(bytes: &[u8], is_whole: bool) -> &'static Encoding {
-    let utf8_end = match simdutf8::compat::from_utf8(bytes) {
-        Err(error) if is_whole || error.error_len().is_some() => error.valid_up_to(),
-        _ => return encoding_rs::UTF_8,
-    };
-    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(DETECTION_CONTEXT);
-    let end = bytes.len().min(utf8_end + DETECTION_BYTES);
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[start..end], false);
-    // The hint of a West European domain keeps Portuguese `ã` from being read as Romanian `ă`.
-    detector.guess(Some(b"pt"), Utf8Detection::Allow)
-}
-
-/// Decodes `bytes` by their byte order mark, else as `encoding`, else as detected.
-/// Bytes that do not fit the encoding become U+FFFD.
+/// Decodes `bytes` by their byte order mark, else as `encoding`, else as UTF-8 if they are valid,
+/// else as they declare, else as detected. Bytes that do not fit the encoding become U+FFFD.
 pub fn decode<'a>(
     bytes: impl Into<Cow<'a, [u8]>>,
     encoding: Option<&'static Encoding>,
 ) -> (Cow<'a, str>, &'static Encoding) {
     let bytes = bytes.into();
-    let encoding = encoding.unwrap_or_else(|| detect(&bytes, true));
+    let encoding = choose(&bytes, encoding, true);
     let bytes = match bytes {
-        Cow::Borrowed(bytes) => {
-            let (text, used, _) = encoding.decode(bytes);
-            return (text, used);
-        }
+        Cow::Borrowed(bytes) => return (encoding.decode(bytes), encoding),
         Cow::Owned(bytes) => bytes,
     };
-    let (decoded, used, _) = encoding.decode(&bytes);
-    let text = match decoded {
+    let text = match encoding.decode(&bytes) {
         // SAFETY: the decoder has just lent all of these bytes as a `str`.
         Cow::Borrowed(text) if text.len() == bytes.len() => unsafe {
             String::from_utf8_unchecked(bytes)
         },
         text => text.into_owned(),
     };
-    (text.into(), used)
+    (text.into(), encoding)
+}
+
+/// `is_whole` is false if more follows, so that a character may be cut off at the end.
+fn choose(bytes: &[u8], given: Option<&'static Encoding>, is_whole: bool) -> &'static Encoding {
+    let is_utf8 = || match simdutf8::compat::from_utf8(bytes) {
+        Ok(_) => true,
+        Err(error) => !is_whole && error.error_len().is_none(),
+    };
+    let marked = encoding_rs::Encoding::for_bom(bytes).map(|(marked, _)| Encoding::of(marked));
+    marked
+        .or(given)
+        .or_else(|| is_utf8().then(Encoding::utf8))
+        .or_else(|| declared(bytes))
+        .unwrap_or_else(|| detect(bytes))
+}
+
+pub(super) fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
+    let found = DECLARATION.captures(&bytes[..bytes.len().min(DECLARATION_BYTES)])?;
+    let (_, [label]) = found.extract();
+    let label = str::from_utf8(label).ok()?.to_lowercase();
+    let encoding = encoding_named(&label).ok()?;
+    // Bytes that are not UTF-8 are not ASCII, and a declaration in UTF-16 would not be found.
+    let is_false = label.contains("ascii") || encoding.name().starts_with("UTF-16");
+    (!is_false).then_some(encoding)
+}
+
+pub(super) fn detect(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // A stream's block, or a file that was cut short, may end within a character.
+    detector.feed(bytes, false);
+    Encoding::of(detector.guess(None, Utf8Detection::Deny))
 }
 
 /// Decodes a stream of any length as [`decode`] does, in large pieces.
@@ -80,7 +88,9 @@ pub fn decode_stream(
     Stream {
         input,
         block: Vec::with_capacity(STREAM_BLOCK),
-        decoder: encoding.map(Encoding::new_decoder),
+        given: encoding,
+        chosen: None,
+        decoder: None,
         has_ended: false,
     }
 }
@@ -88,7 +98,9 @@ pub fn decode_stream(
 struct Stream<R> {
     input: R,
     block: Vec<u8>,
-    /// `None` until the encoding is known.
+    given: Option<&'static Encoding>,
+    chosen: Option<&'static Encoding>,
+    /// It holds a character that a block's end has cut in two.
     decoder: Option<Decoder>,
     has_ended: bool,
 }
@@ -96,12 +108,16 @@ struct Stream<R> {
 impl<R: Read> Stream<R> {
     fn decode_block(&mut self) -> String {
         // ASCII says nothing about the encoding of what follows.
-        if self.decoder.is_none() && self.block.is_ascii() {
-            return decode(&self.block, None).0.into_owned();
+        if self.chosen.or(self.given).is_none() && self.block.is_ascii() {
+            return Encoding::utf8().decode(&self.block).into_owned();
         }
-        let decoder = self
-            .decoder
-            .get_or_insert_with(|| detect(&self.block, self.has_ended).new_decoder());
+        let chosen = *self
+            .chosen
+            .get_or_insert_with(|| choose(&self.block, self.given, self.has_ended));
+        let Encoding::Web(encoding) = chosen else {
+            return chosen.decode(&self.block).into_owned();
+        };
+        let decoder = self.decoder.get_or_insert_with(|| encoding.new_decoder());
         let room = decoder.max_utf8_buffer_length(self.block.len());
         let mut text = String::with_capacity(room.expect("a block is far from overflowing"));
         // With that much room the whole block is decoded, so the outcome says nothing.

@@ -1,6 +1,8 @@
 //! Unicode and word handling that every stage shares.
 
 mod decode;
+mod encoding;
+pub(crate) mod garbling;
 mod letters;
 mod scan;
 pub(crate) mod shingles;
@@ -13,7 +15,8 @@ use std::ops::Range;
 
 use sha2::{Digest, Sha256};
 
-pub use decode::{Encoding, decode, decode_stream, encoding_named};
+pub use decode::{decode, decode_stream};
+pub use encoding::{Encoding, encoding_named};
 pub(crate) use letters::{base_letter, fold, is_format, is_letter, is_mark, nfc, plain_letters};
 pub(crate) use scan::{chars_from, packed, pieces, run_edges};
 pub(crate) use wording::{counted, did_you_mean, excerpt, listed, some_of, thousands};
