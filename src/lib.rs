@@ -60,13 +60,13 @@ pub use error::{Error, Result};
 pub use extract::ReadOptions;
 pub use model::corpus::{Corpus, Part, Text};
 pub use model::dropped::{Dropped, Reason};
-pub use model::metadata::{Filter, Metadata, Scheme};
+pub use model::metadata::{DateAt, Filter, Metadata, Scheme};
 pub use ngram::Method;
 pub use output::{Cell, Format, Layout, Results, Table};
 pub use progress::Progress;
 pub use rules::Rules;
 pub use screen::Audit;
-pub use source::{Network, Query, Source};
+pub use source::{Network, Query, Source, TableOptions};
 pub use split::Design;
 pub use study::Study;
 

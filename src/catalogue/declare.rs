@@ -95,9 +95,12 @@ impl Catalogue {
         self.change(|connection, rows| {
             let before = rows.clone();
             let mut scans = Vec::new();
-            for Listed { source, files } in listed {
+            for Listed { mut source, files } in listed {
                 if afresh {
                     rows.forget_given(&with_targets(&source.request.paths));
+                }
+                if let Some(id) = rows.same_added(&source) {
+                    source.recall_table_options(&rows.sources[&id].source)?;
                 }
                 let id = rows.declare_added(&source);
                 scans.push(Scan::named(rows, id, &source, files, progress)?);
@@ -183,17 +186,23 @@ fn lasting_paths(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 impl Rows {
-    fn declare_added(&mut self, source: &Source) -> Id {
-        let added = || self.sources.iter().filter(|(_, row)| row.study.is_none());
-        let position = added().map(|(_, row)| row.position).max().unwrap_or(0) + 1;
+    /// The source that was last added with the same files.
+    fn same_added(&self, source: &Source) -> Option<Id> {
         let is_same = |row: &SourceRow| {
             (&row.source.provider, &row.source.request) == (&source.provider, &source.request)
+                && row.study.is_none()
                 && !row.is_rootless()
         };
-        let same = added()
-            .filter(|(_, row)| is_same(row))
-            .max_by_key(|(_, row)| row.position);
-        let id = same.map_or_else(|| next_id(&self.sources), |(&id, _)| id);
+        let same = self.sources.iter().filter(|(_, row)| is_same(row));
+        same.max_by_key(|(_, row)| row.position).map(|(&id, _)| id)
+    }
+
+    fn declare_added(&mut self, source: &Source) -> Id {
+        let added = self.sources.values().filter(|row| row.study.is_none());
+        let position = added.map(|row| row.position).max().unwrap_or(0) + 1;
+        let id = self
+            .same_added(source)
+            .unwrap_or_else(|| next_id(&self.sources));
         let new = || SourceRow {
             study: None,
             position,

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::rows::{Id, Rows};
 use super::sources::{SourceRow, with_targets};
 use crate::source::Source;
-use crate::source::describe::{Described, Description, warn_of};
+use crate::source::describe::{Described, Description};
 use crate::source::files::{File, join_pages};
 use crate::source::table::MetadataTable;
 use crate::{Error, Progress, Result};
@@ -32,6 +32,7 @@ impl Scan {
         progress: &dyn Progress,
     ) -> Result<Self> {
         let files = rows.with_pages_joined_as_before(id, files);
+        let is_a_study = rows.sources[&id].study.is_some();
         let source = rows.source_with_fresh_tables(id, &declared.tables, progress)?;
         let Description {
             files,
@@ -39,21 +40,20 @@ impl Scan {
             stray_rows,
         } = source.describe(files, progress);
         for stray in stray_rows {
-            if !declared
-                .tables
-                .iter()
-                .any(|table| Arc::ptr_eq(table, &stray.table))
-            {
-                warn_of(&stray.faults, progress);
+            let is_just_given =
+                (declared.tables.iter()).any(|table| Arc::ptr_eq(table, &stray.table));
+            // A study that lacks some of its texts would give results that pass for the whole's.
+            if !is_just_given || (stray.are_spare && !is_a_study) {
+                progress.warn(&stray.fault.to_string());
                 continue;
             }
             // A table that fits no file at all was given by mistake, and is not remembered.
-            if stray.are_all() {
+            if stray.are_all {
                 source
                     .tables
                     .retain(|table| !Arc::ptr_eq(table, &stray.table));
             }
-            faults.extend(stray.faults);
+            faults.push(stray.fault);
         }
         if files.is_empty() && faults.is_empty() {
             faults.push(declared.no_texts());
@@ -80,7 +80,7 @@ impl Scan {
             &(),
         );
         for stray in stray_rows {
-            warn_of(&stray.faults, progress);
+            progress.warn(&stray.fault.to_string());
         }
         Ok(Self {
             source: id,

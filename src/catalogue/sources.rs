@@ -14,7 +14,8 @@ use crate::Result;
 use crate::disk::Owner;
 use crate::extract::ReadOptions;
 use crate::model::metadata::Metadata;
-use crate::source::table::MetadataTable;
+use crate::source::name_pattern::NamePattern;
+use crate::source::table::{MetadataTable, TableOptions};
 use crate::source::{Query, Request, Source, local};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +66,11 @@ struct Declaration {
     options: ReadOptions,
     values: Metadata,
     folders: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    names: Option<NamePattern>,
+    /// The options of each table that has any, by its position.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    tables: BTreeMap<usize, TableOptions>,
     join_pages: bool,
 }
 
@@ -83,6 +89,11 @@ impl Declaration {
             options: source.options.clone(),
             values: source.values.clone(),
             folders: source.folders.clone(),
+            names: source.names.clone(),
+            tables: (source.tables.iter().enumerate())
+                .filter(|(_, table)| !table.options.is_default())
+                .map(|(position, table)| (position, table.options.clone()))
+                .collect(),
             join_pages: source.join_pages,
         }
     }
@@ -100,6 +111,7 @@ impl Declaration {
             tables: Vec::new(),
             values: self.values,
             folders: self.folders,
+            names: self.names,
             join_pages: self.join_pages,
         }
     }
@@ -121,12 +133,16 @@ pub(super) fn load_studies(connection: &Connection) -> Result<BTreeMap<Id, Study
 
 pub(super) fn load(connection: &Connection, places: &Places) -> Result<BTreeMap<Id, SourceRow>> {
     let mut sources = BTreeMap::new();
+    let mut table_options = BTreeMap::new();
     let mut query = connection.prepare("SELECT id, study, position, declaration FROM sources")?;
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
-        let source = from_json::<Declaration>(row, 3)?.into_source(places);
+        let id: Id = row.get(0)?;
+        let mut declaration: Declaration = from_json(row, 3)?;
+        table_options.insert(id, std::mem::take(&mut declaration.tables));
+        let source = declaration.into_source(places);
         sources.insert(
-            row.get(0)?,
+            id,
             SourceRow {
                 study: row.get(1)?,
                 position: row.get(2)?,
@@ -143,9 +159,12 @@ pub(super) fn load(connection: &Connection, places: &Places) -> Result<BTreeMap<
         let path = row
             .get::<_, Option<String>>(2)?
             .map(|place| places.path(&place));
-        let table = MetadataTable::unparsed(row.get(1)?, path, row.get(3)?);
-        if let Some(row) = sources.get_mut(&row.get(0)?) {
-            row.source.tables.push(Arc::new(table));
+        let id: Id = row.get(0)?;
+        if let Some(SourceRow { source, .. }) = sources.get_mut(&id) {
+            let options = table_options[&id].get(&source.tables.len()).cloned();
+            let options = options.unwrap_or_default();
+            let table = MetadataTable::unparsed(row.get(1)?, path, row.get(3)?, options);
+            source.tables.push(Arc::new(table));
         }
     }
     Ok(sources)

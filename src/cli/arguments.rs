@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use dair::{
-    Catalogue, Corpus, Entry, Filter, Measure, Method, ReadOptions, Rules, Scheme, Source, Study,
-    Text,
+    Catalogue, Corpus, DateAt, Entry, Filter, Measure, Method, ReadOptions, Rules, Scheme, Source,
+    Study, TableOptions, Text,
 };
 use strum::{EnumMessage, VariantArray};
 
@@ -58,18 +58,42 @@ pub fn assignment(written: &str) -> Result<(&str, &str), WrongCall> {
     written.split_once('=').ok_or_else(hint)
 }
 
+/// The header and the field of `HEADER=FIELD`.
+fn column(written: &str) -> Result<(String, String), &'static str> {
+    match written.rsplit_once('=') {
+        Some((header, field)) => Ok((header.to_owned(), field.to_owned())),
+        None => Err("write HEADER=FIELD, such as first-edition=year, or genre=_ to pass over it"),
+    }
+}
+
 /// What the user says about the texts that are read, added or fetched.
 #[derive(Args)]
 pub struct Describing {
     /// A spreadsheet with a `file` column and a column for each field
     #[arg(long, value_name = "TABLE")]
     metadata: Option<PathBuf>,
+    /// Take a column of the table for a field, or with _ pass over it; *=_ passes over the rest
+    #[arg(long, value_name = "HEADER=FIELD", requires = "metadata", value_parser = column)]
+    column: Vec<(String, String)>,
+    /// The workbook's sheet [default: the visible one with the widest header]
+    #[arg(long, value_name = "NAME", requires = "metadata")]
+    sheet: Option<String>,
+    /// The table's encoding, where detection gets it wrong
+    #[arg(long, value_name = "NAME", requires = "metadata", value_parser = encoding)]
+    metadata_encoding: Option<String>,
+    /// The table describes more files than are here
+    #[arg(long, requires = "metadata")]
+    extra_rows: bool,
     /// A value for every text
     #[arg(long, value_name = "FIELD=VALUE")]
     set: Vec<String>,
     /// The fields that the folders' names give, such as period/genre; _ passes over a folder
     #[arg(long, value_name = "FIELDS")]
     folders: Vec<String>,
+    /// The fields that the files' names give, such as {author}_{year}_{title}; {_} passes over a
+    /// part
+    #[arg(id = "name_pattern", long = "names", value_name = "PATTERN")]
+    names: Option<String>,
 }
 
 impl Describing {
@@ -79,7 +103,16 @@ impl Describing {
             source = source.set(field, value).map_err(WrongCall::from)?;
         }
         if let Some(table) = &self.metadata {
-            source = source.metadata(table)?;
+            let options = TableOptions {
+                columns: self.column.iter().cloned().collect(),
+                sheet: self.sheet.clone(),
+                encoding: self.metadata_encoding.clone(),
+                extra_rows: self.extra_rows,
+            };
+            source = source.metadata_with(table, options)?;
+        }
+        if let Some(pattern) = &self.names {
+            source = source.names(pattern).map_err(WrongCall::from)?;
         }
         if !self.folders.is_empty() {
             source = source.folders(&self.folders.join("/"));
@@ -88,7 +121,10 @@ impl Describing {
     }
 
     fn is_empty(&self) -> bool {
-        self.metadata.is_none() && self.set.is_empty() && self.folders.is_empty()
+        self.metadata.is_none()
+            && self.set.is_empty()
+            && self.folders.is_empty()
+            && self.names.is_none()
     }
 }
 
@@ -96,7 +132,7 @@ pub const ALREADY_READ: &str = "catalogued texts were read when they were added;
                                 the like to `dair add`, or use --dir";
 
 /// clap leaves a group empty if it has another within it.
-const READING: [&str; 11] = [
+const READING: [&str; 12] = [
     "raw",
     "read_as",
     "encoding",
@@ -108,6 +144,7 @@ const READING: [&str; 11] = [
     "metadata",
     "set",
     "folders",
+    "name_pattern",
 ];
 
 #[derive(Args)]
@@ -274,6 +311,9 @@ pub struct Periods {
     /// The field that dates a text [default: year]
     #[arg(long, value_name = "FIELD")]
     date_by: Option<String>,
+    /// Where a range of years places a text [default: the last study's, or whole]
+    #[arg(long, value_name = "POINT", value_parser = choice::<DateAt>(), ignore_case = true)]
+    date_at: Option<DateAt>,
 }
 
 impl Periods {
@@ -282,6 +322,10 @@ impl Periods {
             (Some(name), _) => Scheme::load(name, Path::new(""))?,
             (None, Some(catalogue)) => catalogue.scheme()?,
             (None, None) => Scheme::default(),
+        };
+        let scheme = match self.date_at {
+            Some(point) => scheme.dated_at(point),
+            None => scheme,
         };
         Ok(match &self.date_by {
             Some(field) => scheme.dated_by(field),

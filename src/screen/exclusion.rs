@@ -75,8 +75,14 @@ impl Exclusion {
         match self {
             Self::NoPeriod => "give it a year or a period with `dair set`".to_owned(),
             Self::NoDate => "give it a year with `dair set`".to_owned(),
+            Self::OutsidePeriods(date) if date.from == date.to => {
+                format!("its date, {date}, lies outside the periods")
+            }
             Self::OutsidePeriods(date) => {
-                format!("its date, {date}, lies outside the periods or straddles two")
+                format!(
+                    "its date, {date}, lies outside the periods or straddles two; \
+                 --date-at middle or end places a range"
+                )
             }
             Self::NoLanguage { reads_as } => format!(
                 "it reads as {}; give it a language with `dair set`",

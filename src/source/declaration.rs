@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::describe::SET_OPTION;
-use super::table::MetadataTable;
+use super::name_pattern::NamePattern;
+use super::table::{MetadataTable, TableOptions};
 use super::{Query, Request, local};
 use crate::Result;
 use crate::extract::{ReadOptions, format_named};
@@ -32,6 +33,8 @@ pub struct Source {
     pub(crate) values: Metadata,
     /// The fields that a file's folders name, outermost first; an empty one passes over a folder.
     pub(crate) folders: Vec<String>,
+    /// The fields that a file's name gives.
+    pub(crate) names: Option<NamePattern>,
     pub(crate) join_pages: bool,
 }
 
@@ -95,8 +98,13 @@ impl Source {
     }
 
     /// Takes metadata from a spreadsheet with a `file` column and a column for each field.
-    pub fn metadata(mut self, table: impl AsRef<Path>) -> Result<Self> {
-        let table = MetadataTable::load(table.as_ref(), Path::new(""), &[])?;
+    pub fn metadata(self, table: impl AsRef<Path>) -> Result<Self> {
+        self.metadata_with(table, TableOptions::default())
+    }
+
+    /// Like [`Self::metadata`], for a table whose columns, sheet or encoding must be named.
+    pub fn metadata_with(mut self, table: impl AsRef<Path>, options: TableOptions) -> Result<Self> {
+        let table = MetadataTable::load(table.as_ref(), Path::new(""), options)?;
         self.tables.push(Arc::new(table));
         Ok(self)
     }
@@ -115,6 +123,15 @@ impl Source {
         }
     }
 
+    /// Takes fields from the files' names: `{author}_{year}_{title}`. `{_}` passes over a part,
+    /// and `{file}` is the part by which tables know the file.
+    pub fn names(self, pattern: &str) -> Result<Self> {
+        Ok(Self {
+            names: Some(NamePattern::new(pattern)?),
+            ..self
+        })
+    }
+
     /// Makes one text of the files in each folder, in the order of their numbers.
     pub fn join_pages(self) -> Self {
         Self {
@@ -128,6 +145,7 @@ impl Source {
         let gives_nothing = self.options.is_default()
             && self.tables.is_empty()
             && self.values.is_empty()
+            && self.names.is_none()
             && self.folders.is_empty();
         !gives_nothing
     }
@@ -143,7 +161,20 @@ impl Source {
         if !later.folders.is_empty() {
             self.folders = later.folders.clone();
         }
+        self.names = later.names.clone().or(self.names.take());
         self.join_pages |= later.join_pages;
+    }
+
+    /// Has a table that is given again read as it was `earlier`, unless that is given anew.
+    pub(crate) fn recall_table_options(&mut self, earlier: &Self) -> Result<()> {
+        for table in &mut self.tables {
+            for known in &earlier.tables {
+                if let Some(recalled) = table.with_options_of(known)? {
+                    *table = Arc::new(recalled);
+                }
+            }
+        }
+        Ok(())
     }
 }
 

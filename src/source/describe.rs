@@ -1,11 +1,12 @@
-//! Gives each of a source's files what the user says of it: by its folders, its rows in tables,
-//! and the values for every text.
+//! Gives each of a source's files what the user says of it: by its folders, its name, its rows
+//! in tables, and the values for every text.
 
 use std::sync::Arc;
 
 use super::Source;
 use super::files::{File, join_pages};
-use super::name_index::{NameIndex, Named};
+use super::matching::{self, Alike, Fault, Matching, StrayRows};
+use super::name_index::Named;
 use super::table::{MetadataTable, Row};
 use crate::model::metadata::{Basis, Metadata, Value};
 use crate::model::text::{collapse, counted};
@@ -13,6 +14,9 @@ use crate::{Error, Progress, Result};
 
 /// The evidence of a value that a folder gives.
 pub(crate) const FOLDER_NAME: &str = "the folder's name";
+
+/// The evidence of a value that a pattern takes from a file's name.
+const NAME_PATTERN: &str = "the pattern for names";
 
 /// The evidence of a value that is set outside a study.
 pub(crate) const SET_OPTION: &str = "--set";
@@ -32,19 +36,6 @@ pub(crate) struct Description {
     /// The files that could not be listed, and the values that make no sense.
     pub faults: Vec<Error>,
     pub stray_rows: Vec<StrayRows>,
-}
-
-/// The rows of a table that are about no file.
-pub(crate) struct StrayRows {
-    pub table: Arc<MetadataTable>,
-    pub faults: Vec<Error>,
-}
-
-impl StrayRows {
-    /// Whether the table fits no file at all.
-    pub fn are_all(&self) -> bool {
-        self.faults.len() == self.table.rows.len()
-    }
 }
 
 impl Source {
@@ -73,15 +64,17 @@ impl Source {
         for table in &self.tables {
             rows.push(self.match_rows(table, &files, &mut description, progress));
         }
+        let mut faults = Alike::default();
         for (at, file) in files.into_iter().enumerate() {
             let own_rows: Vec<&[&Row]> = rows.iter().map(|rows| &rows[at][..]).collect();
             if self.is_list() && own_rows.iter().all(|rows| rows.is_empty()) {
                 continue;
             }
             let given = self.given(&file, &own_rows);
-            let given = given.map_err(|fault| description.faults.push(fault)).ok();
+            let given = given.map_err(|fault| faults.add(fault)).ok();
             description.files.push(Described { file, given });
         }
+        description.faults.extend(faults.into_errors());
         description
     }
 
@@ -120,27 +113,17 @@ impl Source {
         description: &mut Description,
         progress: &dyn Progress,
     ) -> Vec<Vec<&'a Row>> {
+        let key = |name| self.names.as_ref()?.key(name);
         let named = files.iter().map(|file| Named {
-            name: &file.name,
+            name: key(&file.name).unwrap_or(&file.name),
             origin: &file.origin,
         });
-        let index = NameIndex::new(named);
-        let mut rows = vec![Vec::new(); files.len()];
-        let mut faults = Vec::new();
-        for row in &table.rows {
-            match index.find(table.cell(row, "file").unwrap_or("")) {
-                Ok(at) => rows[at].push(row),
-                Err(problem) => faults.push(Error::input(table.place(row), problem)),
-            }
-        }
+        let Matching { rows, stray } = matching::match_rows(table, &Vec::from_iter(named));
         // Where only some files of a zip are taken, the table may well describe them all.
-        if !faults.is_empty() && self.request.query.include.is_empty() {
-            description.stray_rows.push(StrayRows {
-                table: table.clone(),
-                faults,
-            });
+        if self.request.query.include.is_empty() {
+            description.stray_rows.extend(stray);
         }
-        if let Some(note) = table.undated_note() {
+        for note in table.notes.iter().cloned().chain(table.undated_note()) {
             progress.note(&note);
         }
         let unlisted: Vec<usize> = (0..files.len()).filter(|&at| rows[at].is_empty()).collect();
@@ -156,20 +139,17 @@ impl Source {
     }
 
     /// `rows` are the file's own, table by table.
-    fn given(&self, file: &File, rows: &[&[&Row]]) -> Result<Metadata> {
-        let mut metadata = self.given_by_folders(file)?;
+    fn given(&self, file: &File, rows: &[&[&Row]]) -> Result<Metadata, Fault> {
+        let mut metadata = self
+            .given_by_folders(file)
+            .map_err(Fault::of(FOLDER_NAME))?;
+        if let Some(pattern) = &self.names {
+            let named = pattern.metadata(&file.name, NAME_PATTERN);
+            let named = named.map_err(|error| Error::input(&file.shown, error));
+            metadata.merge(&named.map_err(Fault::of(NAME_PATTERN))?);
+        }
         for (table, rows) in self.tables.iter().zip(rows) {
-            match rows {
-                [] => {}
-                [row] => metadata.merge(&table.metadata(row, Basis::User)?),
-                [first, second, ..] => {
-                    let problem = format!(
-                        "row {} is also about {}; keep one of them",
-                        first.line, file.name
-                    );
-                    return Err(Error::input(table.place(second), problem));
-                }
-            }
+            metadata.merge(&given_by_rows(table, rows, file)?);
         }
         metadata.merge(&self.values);
         Ok(metadata)
@@ -191,6 +171,39 @@ impl Source {
         }
         Ok(metadata)
     }
+}
+
+/// Several rows may be about one file, if they agree.
+fn given_by_rows(table: &MetadataTable, rows: &[&Row], file: &File) -> Result<Metadata, Fault> {
+    let read =
+        |row| {
+            table.metadata_or_column(row).map_err(|(header, error)| Fault {
+            kind: format!("{}, {header}", table.name),
+            error,
+            remedy: format!(
+                ". To pass over the column, give --column '{header}=_' (in a study, columns = \
+                 {{ \"{header}\" = \"_\" }}); another name in place of _ keeps it as your own field"
+            ),
+        })
+        };
+    let Some((first, others)) = rows.split_first() else {
+        return Ok(Metadata::default());
+    };
+    let metadata = read(first)?;
+    for other in others {
+        if read(other)? != metadata {
+            let problem = format!(
+                "row {} is also about {}; keep one of them, or pass over the columns in which \
+                 they differ",
+                first.line, file.name
+            );
+            return Err(Fault::of(&table.name)(Error::input(
+                table.place(other),
+                problem,
+            )));
+        }
+    }
+    Ok(metadata)
 }
 
 /// Lays what a file's source says of it over what the file itself says. A source's statement beats

@@ -10,7 +10,7 @@ use super::files::File;
 use super::table::MetadataTable;
 use crate::disk::record::Record;
 use crate::disk::{self, place};
-use crate::model::metadata::{Basis, Metadata};
+use crate::model::metadata::Metadata;
 use crate::model::text::nfc;
 use crate::{Error, Result};
 
@@ -47,7 +47,7 @@ pub(super) fn apply(files: &mut Vec<Result<File>>, paths: &[PathBuf]) -> Result<
             let Some(name) = table.cell(row, "file") else {
                 continue;
             };
-            let mut metadata = table.metadata(row, Basis::User)?;
+            let mut metadata = table.metadata(row)?;
             metadata.remove("sha256");
             let origin = levelled(&format!("{folder}{name}"));
             // Where texts were joined into one file, only what they all share holds for it.
@@ -126,7 +126,7 @@ fn on_disk(folder: &Path) -> Result<Option<MetadataTable>> {
 
 /// None for someone else's file of the same name, whatever it holds.
 fn parse(name: &str, bytes: Vec<u8>) -> Option<MetadataTable> {
-    let table = MetadataTable::parse(name, bytes, &[]).ok()?;
+    let table = MetadataTable::parse(name, bytes).ok()?;
     let columns = ["file", "part", "group", "name", "sha256"];
     columns
         .iter()

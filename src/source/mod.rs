@@ -17,7 +17,9 @@ mod http;
 mod list;
 pub(crate) mod local;
 pub(crate) mod manifest;
+mod matching;
 pub(crate) mod name_index;
+pub(crate) mod name_pattern;
 mod network;
 mod provider;
 mod query;
@@ -32,6 +34,7 @@ pub use self::network::Network;
 pub(crate) use self::network::Store;
 pub(crate) use self::provider::{Context, Found, Provider, Request};
 pub use self::query::Query;
+pub use self::table::TableOptions;
 use crate::{Error, Result};
 
 /// The provider behind a study's `list`. It only passes names on to the others.

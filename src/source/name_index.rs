@@ -1,8 +1,10 @@
 //! Finds the file that a table's cell means, however its path was typed.
 
 use std::cell::{Cell, OnceCell};
+use std::hash::{BuildHasher, Hash};
 
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
 
 use crate::model::text::{did_you_mean, nfc};
 
@@ -17,11 +19,19 @@ pub(crate) struct Named<'a> {
     pub origin: &'a str,
 }
 
+/// Why a cell means no one file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Miss {
+    Empty,
+    Absent,
+    /// The first two that fit.
+    Either(usize, usize),
+}
+
 pub(crate) struct NameIndex<'a> {
     files: Vec<Named<'a>>,
     by_name: HashMap<&'a str, Vec<usize>>,
-    /// By each step of their paths in lower case, the last also without its extension.
-    by_step: OnceCell<HashMap<String, Vec<usize>>>,
+    paths: OnceCell<Paths>,
     misses: Cell<usize>,
 }
 
@@ -35,63 +45,49 @@ impl<'a> NameIndex<'a> {
         Self {
             files,
             by_name,
-            by_step: OnceCell::new(),
+            paths: OnceCell::new(),
             misses: Cell::new(0),
         }
     }
 
     /// The file's index, or what is wrong with the cell.
     pub fn find(&self, written: &str) -> Result<usize, String> {
+        self.look_up(written)
+            .map_err(|miss| self.explain(written, miss))
+    }
+
+    pub fn look_up(&self, written: &str) -> Result<usize, Miss> {
         if written.is_empty() {
-            return Err("the row names no file".to_owned());
+            return Err(Miss::Empty);
         }
-        let found = match self.by_name.get(&*nfc(written)) {
-            Some(exact) => exact.iter().copied().take(2).collect(),
-            None => self.first_two_that_fit(&levelled(written)),
+        let found = match self.named(written) {
+            [] => {
+                let paths = self.paths.get_or_init(|| Paths::of(&self.files));
+                paths.first_two_that_fit(&levelled(written))
+            }
+            exact => exact.iter().copied().take(2).collect(),
         };
         match found[..] {
             [at] => Ok(at),
-            [a, b, ..] => Err(format!(
+            [a, b, ..] => Err(Miss::Either(a, b)),
+            [] => Err(Miss::Absent),
+        }
+    }
+
+    pub fn explain(&self, written: &str, miss: Miss) -> String {
+        match miss {
+            Miss::Empty => "the row names no file".to_owned(),
+            Miss::Absent => format!("`{written}` matches no file{}", self.suggestion(written)),
+            Miss::Either(a, b) => format!(
                 "`{written}` could be {} or {}; give more of the path",
                 self.files[a].origin, self.files[b].origin
-            )),
-            [] => Err(format!(
-                "`{written}` matches no file{}",
-                self.suggestion(written)
-            )),
+            ),
         }
     }
 
     /// The files that have just this name.
     pub fn named(&self, name: &str) -> &[usize] {
         self.by_name.get(&*nfc(name)).map_or(&[], Vec::as_slice)
-    }
-
-    fn first_two_that_fit(&self, wanted: &str) -> Vec<usize> {
-        let by_step = self.by_step.get_or_init(|| self.index_steps());
-        // A file that fits has every step, so the rarest one gives the fewest to try.
-        let bearers = steps(wanted).map(|step| by_step.get(step).map_or(&[][..], Vec::as_slice));
-        let candidates = bearers.min_by_key(|files| files.len()).unwrap_or(&[]);
-        let fitting = candidates
-            .iter()
-            .copied()
-            .filter(|&at| fits(self.files[at], wanted));
-        fitting.take(2).collect()
-    }
-
-    fn index_steps(&self) -> HashMap<String, Vec<usize>> {
-        let mut by_step: HashMap<String, Vec<usize>> = HashMap::default();
-        for (at, file) in self.files.iter().enumerate() {
-            for path in [levelled(file.name), levelled(file.origin)] {
-                for step in steps(&path).chain(steps(stem(&path)).last()) {
-                    let files = by_step.entry(step.to_owned()).or_default();
-                    if files.last() != Some(&at) {
-                        files.push(at);
-                    }
-                }
-            }
-        }
-        by_step
     }
 
     fn suggestion(&self, written: &str) -> String {
@@ -115,19 +111,78 @@ impl<'a> NameIndex<'a> {
     }
 }
 
-/// Whether `wanted` is the end of the file's full path, or its name with folders left out.
-/// The extension may be left out too.
-fn fits(file: Named, wanted: &str) -> bool {
-    let (origin, name) = (levelled(file.origin), levelled(file.name));
-    let is_shortened = |name: &str| {
-        let mut own = steps(name);
-        steps(name).last() == steps(wanted).last()
-            && steps(wanted).all(|step| own.any(|own| own == step))
-    };
-    origin.ends_with(wanted)
-        || stem(&origin).ends_with(wanted)
-        || is_shortened(&name)
-        || is_shortened(stem(&name))
+/// The files' levelled paths, indexed so that a cell is never compared with them all.
+#[derive(Default)]
+struct Paths {
+    /// Each file's full path and name.
+    levelled: Vec<(String, String)>,
+    /// By the hash of each ending of the full path, with its extension and without.
+    by_ending: HashMap<u64, Vec<usize>>,
+    /// By the hash of each step of the name together with its last, likewise.
+    by_step: HashMap<u64, Vec<usize>>,
+}
+
+impl Paths {
+    fn of(files: &[Named]) -> Self {
+        let mut paths = Self::default();
+        for (at, file) in files.iter().enumerate() {
+            let enter = |index: &mut HashMap<u64, Vec<usize>>, key| {
+                let files = index.entry(key).or_default();
+                if files.last() != Some(&at) {
+                    files.push(at);
+                }
+            };
+            let (origin, name) = (levelled(file.origin), levelled(file.name));
+            for path in [&origin, stem(&origin)] {
+                for (start, _) in path.match_indices('/') {
+                    enter(&mut paths.by_ending, hash(&path[start..]));
+                }
+            }
+            for key in step_keys(&name).chain(step_keys(stem(&name))) {
+                enter(&mut paths.by_step, key);
+            }
+            paths.levelled.push((origin, name));
+        }
+        paths
+    }
+
+    /// The files whose full path ends in `wanted`; or if there are none, those whose name it is
+    /// with folders left out. The extension may be left out too.
+    fn first_two_that_fit(&self, wanted: &str) -> Vec<usize> {
+        let ends_so = |&at: &usize| {
+            let origin = &self.levelled[at].0;
+            origin.ends_with(wanted) || stem(origin).ends_with(wanted)
+        };
+        let ending = self.by_ending.get(&hash(wanted)).into_iter().flatten();
+        let found: Vec<usize> = ending.copied().filter(ends_so).take(2).collect();
+        if !found.is_empty() {
+            return found;
+        }
+        // A file that fits has every step, so the rarest one gives the fewest to try.
+        let bearers =
+            step_keys(wanted).map(|key| self.by_step.get(&key).map_or(&[][..], Vec::as_slice));
+        let candidates = bearers.min_by_key(|files| files.len()).unwrap_or(&[]);
+        let fits = |&at: &usize| {
+            let name = &self.levelled[at].1;
+            is_shortened(name, wanted) || is_shortened(stem(name), wanted)
+        };
+        candidates.iter().copied().filter(fits).take(2).collect()
+    }
+}
+
+fn hash(key: impl Hash) -> u64 {
+    FixedState::default().hash_one(key)
+}
+
+fn step_keys(path: &str) -> impl Iterator<Item = u64> {
+    let last = steps(path).last();
+    steps(path).map(move |step| hash((step, last)))
+}
+
+fn is_shortened(name: &str, wanted: &str) -> bool {
+    let mut own = steps(name);
+    steps(name).last() == steps(wanted).last()
+        && steps(wanted).all(|step| own.any(|own| own == step))
 }
 
 /// In lower case, with `/` before each step.
@@ -150,6 +205,19 @@ fn stem(path: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// It would take hours if each cell were compared with each name.
+    #[test]
+    fn many_files_with_few_distinct_steps_are_found_at_once() {
+        let names = Vec::from_iter((0..1 << 14).map(|at: usize| {
+            let folders = (0..7).map(|step| format!("{}/", at >> (2 * step) & 3));
+            format!("/{}text.txt", folders.collect::<String>())
+        }));
+        let index = NameIndex::new(names.iter().map(|name| Named { name, origin: name }));
+        for (at, name) in names.iter().enumerate() {
+            assert_eq!(index.look_up(stem(name)), Ok(at));
+        }
+    }
 
     #[test]
     fn a_path_may_be_longer_shorter_or_without_its_extension() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::describe::{Described, add_found, member_name, warn_of};
+use super::describe::{Described, add_found, member_name};
 use super::{Context, Network, Source, Store, local, split_folder};
 use crate::error::refuse;
 use crate::extract::{self, Extracted, ReadOptions};
@@ -172,12 +172,8 @@ impl Source {
         let mut description = self.describe(self.list_local(progress)?, progress);
         let mut faults = description.faults;
         // A table may well describe more than is being read.
-        for stray in description
-            .stray_rows
-            .iter()
-            .filter(|stray| stray.are_all())
-        {
-            warn_of(&stray.faults, progress);
+        for stray in description.stray_rows.iter().filter(|stray| stray.are_all) {
+            progress.warn(&stray.fault.to_string());
         }
         if description.files.is_empty() && faults.is_empty() {
             faults.push(self.no_texts());

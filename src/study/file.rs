@@ -15,13 +15,14 @@ use crate::disk::{Owner, place};
 use crate::distance::Measure;
 use crate::error::refuse;
 use crate::extract::{ReadOptions, format_named};
-use crate::model::metadata::{Basis, Scheme};
+use crate::model::metadata::{Basis, DateAt, Scheme};
 use crate::model::text::{encoding_named, line_at, sha256};
 use crate::ngram::Method;
 use crate::resource::{self, Kind, Resource};
 use crate::rules::Rules;
 use crate::source::describe::STUDY_FILE;
-use crate::source::table::MetadataTable;
+use crate::source::name_pattern::NamePattern;
+use crate::source::table::{MetadataTable, TableOptions};
 use crate::source::{self, Network, Query, Request, Source};
 use crate::split::Design;
 use crate::{Error, Result};
@@ -33,6 +34,7 @@ struct StudyKeys {
     note: String,
     periods: Option<Spanned<Value>>,
     date_by: Option<String>,
+    date_at: DateAt,
     rules: Option<Spanned<Value>>,
     method: Method,
     order: Option<Spanned<usize>>,
@@ -63,6 +65,12 @@ struct SourceKeys {
     include: Vec<String>,
     limit: Option<usize>,
     metadata: Option<Spanned<String>>,
+    columns: BTreeMap<String, String>,
+    sheet: Option<String>,
+    metadata_encoding: Option<Spanned<String>>,
+    extra_rows: bool,
+    names: Option<Spanned<String>>,
+    drop_lines: Option<Spanned<String>>,
     set: BTreeMap<String, Spanned<Value>>,
     folders: Option<String>,
     encoding: Option<Spanned<String>>,
@@ -155,7 +163,9 @@ impl StudyFile {
             title: keys.title.unwrap_or_else(|| owner.name.clone()),
             note: keys.note,
             sources,
-            scheme: scheme.dated_by(keys.date_by.as_deref().unwrap_or("year")),
+            scheme: scheme
+                .dated_by(keys.date_by.as_deref().unwrap_or("year"))
+                .dated_at(keys.date_at),
             design: keys.split,
             sampling: sampling.unwrap_or_default(),
             measure,
@@ -220,10 +230,12 @@ impl StudyFile {
     }
 
     fn source(&self, keys: &SourceKeys, span: Range<usize>, raw: bool) -> Result<Source> {
-        let mut source = self.location(keys, span)?;
+        let table_options = self.table_options(keys, span.clone())?;
+        let mut source = self.location(keys, &table_options, span)?;
+        source.names = self.optional(&keys.names, |pattern| NamePattern::new(pattern))?;
         source
             .tables
-            .extend(self.optional(&keys.metadata, |name| self.table(name))?);
+            .extend(self.optional(&keys.metadata, |name| self.table(name, &table_options))?);
         for (field, value) in &keys.set {
             let set = source
                 .values
@@ -234,10 +246,14 @@ impl StudyFile {
             raw,
             regularised: keys.regularised,
             no_stage: keys.no_stage,
-            drop_lines: None,
-            encoding: self.optional(&keys.encoding, |label| {
-                Ok(encoding_named(label)?.name().to_owned())
+            drop_lines: self.optional(&keys.drop_lines, |pattern| {
+                let options = ReadOptions {
+                    drop_lines: Some(pattern.clone()),
+                    ..ReadOptions::default()
+                };
+                options.check().map(|()| pattern.clone())
             })?,
+            encoding: self.encoding(&keys.encoding)?,
             format: self.optional(&keys.read_as, |name| Ok(format_named(name)?.to_owned()))?,
             language: None,
         };
@@ -248,8 +264,32 @@ impl StudyFile {
         })
     }
 
+    fn encoding(&self, label: &Option<Spanned<String>>) -> Result<Option<String>> {
+        self.optional(label, |label| Ok(encoding_named(label)?.name().to_owned()))
+    }
+
+    fn table_options(&self, keys: &SourceKeys, span: Range<usize>) -> Result<TableOptions> {
+        let options = TableOptions {
+            columns: keys.columns.clone(),
+            sheet: keys.sheet.clone(),
+            encoding: self.encoding(&keys.metadata_encoding)?,
+            extra_rows: keys.extra_rows,
+        };
+        if !options.is_default() && keys.metadata.is_none() && keys.list.is_none() {
+            let problem = "`columns`, `sheet`, `metadata_encoding` and `extra_rows` are about a \
+                           table; name it with `metadata`";
+            return self.at(span, Err(Error::Setting(problem.to_owned())));
+        }
+        Ok(options)
+    }
+
     /// A source that says only where its texts are.
-    fn location(&self, keys: &SourceKeys, span: Range<usize>) -> Result<Source> {
+    fn location(
+        &self,
+        keys: &SourceKeys,
+        table_options: &TableOptions,
+        span: Range<usize>,
+    ) -> Result<Source> {
         let ids: Vec<String> = keys.ids.iter().map(plain).collect();
         let query = Query {
             language: keys.language.clone(),
@@ -264,7 +304,7 @@ impl StudyFile {
         match (&keys.path, &keys.list, &keys.from) {
             (Some(path), None, None) if !asks => self.at(path.span(), self.local(path.get_ref())),
             (None, Some(list), None) if !asks && keys.metadata.is_none() => {
-                self.at(list.span(), self.listed(list.get_ref()))
+                self.at(list.span(), self.listed(list.get_ref(), table_options))
             }
             (None, None, Some(site)) => {
                 self.at(site.span(), Source::remote(site.get_ref(), &ids, query))
@@ -297,8 +337,8 @@ impl StudyFile {
         Ok(Source::path(on_disk))
     }
 
-    fn listed(&self, name: &str) -> Result<Source> {
-        let list = self.table(name)?;
+    fn listed(&self, name: &str, options: &TableOptions) -> Result<Source> {
+        let list = self.table(name, options)?;
         let mut ids = Vec::new();
         for row in &list.rows {
             let Some(name) = list.cell(row, "file").filter(|name| name.contains('/')) else {
@@ -320,8 +360,8 @@ impl StudyFile {
         Ok(source)
     }
 
-    fn table(&self, name: &str) -> Result<Arc<MetadataTable>> {
-        MetadataTable::load(Path::new(name), self.folder(), &[]).map(Arc::new)
+    fn table(&self, name: &str, options: &TableOptions) -> Result<Arc<MetadataTable>> {
+        MetadataTable::load(Path::new(name), self.folder(), options.clone()).map(Arc::new)
     }
 }
 

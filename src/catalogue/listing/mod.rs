@@ -41,7 +41,7 @@ impl Catalogue {
         scheme: &Scheme,
         progress: &dyn Progress,
     ) -> Result<usize> {
-        let table = MetadataTable::load(table.as_ref(), Path::new(""), &["id", "name"])?;
+        let table = MetadataTable::load_listing(table.as_ref())?;
         let Plan {
             edits,
             told,

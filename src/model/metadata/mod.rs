@@ -15,7 +15,7 @@ pub use fields::{FIELDS, field_name};
 pub(crate) use fields::{file_headers, is_date, standard_form};
 pub use filter::Filter;
 pub(crate) use periods::unnumbered;
-pub use periods::{Period, Scheme};
+pub use periods::{DateAt, Period, Scheme};
 pub use years::Years;
 
 use crate::Result;

@@ -23,6 +23,50 @@ pub struct Period {
 pub struct Scheme {
     periods: Vec<Period>,
     date_by: String,
+    #[serde(default, skip_serializing_if = "DateAt::is_whole")]
+    date_at: DateAt,
+}
+
+/// Where a range of years places a text.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    serde::Deserialize,
+    serde::Serialize,
+    strum::Display,
+    strum::EnumMessage,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
+pub enum DateAt {
+    /// In the period that holds all of it, or else in none
+    #[default]
+    Whole,
+    /// At its middle year, or the earlier of two
+    Middle,
+    /// At its last year
+    End,
+}
+
+impl DateAt {
+    pub(crate) fn is_whole(&self) -> bool {
+        *self == Self::Whole
+    }
+
+    fn place(self, years: Years) -> Years {
+        match self {
+            Self::Whole => years,
+            Self::Middle => Years::single((years.from + years.to).div_euclid(2)),
+            Self::End => Years::single(years.to),
+        }
+    }
 }
 
 /// A period's name less the number that makes folders sort: `XIX-1` for `3.XIX-1`.
@@ -65,6 +109,7 @@ impl Scheme {
         Ok(Self {
             periods,
             date_by: "year".to_owned(),
+            date_at: DateAt::Whole,
         })
     }
 
@@ -74,6 +119,20 @@ impl Scheme {
             date_by: super::field_name(field),
             ..self
         }
+    }
+
+    /// Places a text whose date is a range of years at this point of it.
+    pub fn dated_at(self, date_at: DateAt) -> Self {
+        Self { date_at, ..self }
+    }
+
+    /// Where a range of years places a text.
+    pub fn date_at(&self) -> DateAt {
+        self.date_at
+    }
+
+    fn own_date(&self, metadata: &Metadata) -> Option<Years> {
+        Some(self.date_at.place(metadata.years(&self.date_by)?))
     }
 
     /// The field by which texts are dated.
@@ -124,7 +183,7 @@ impl Scheme {
     }
 
     pub(crate) fn period_by_date(&self, metadata: &Metadata) -> Option<&str> {
-        let years = metadata.years(&self.date_by)?;
+        let years = self.own_date(metadata)?;
         self.periods
             .iter()
             .find(|period| period.years.contains(years))
@@ -133,7 +192,7 @@ impl Scheme {
 
     /// A text's date, or failing that the years of the period that it was given.
     pub(crate) fn date_of(&self, metadata: &Metadata) -> Option<Years> {
-        let dated = metadata.years(&self.date_by);
+        let dated = self.own_date(metadata);
         let Some(period) = metadata.get("period").and_then(|name| self.named(name)) else {
             return dated;
         };
@@ -168,6 +227,20 @@ mod tests {
         assert_eq!(period("1850").as_deref(), Some("XIX-1"));
         assert_eq!(period("s. XV").as_deref(), Some("XII-XV"));
         assert_eq!(period("1845-1855"), None);
+    }
+
+    #[test]
+    fn on_request_a_range_is_placed_by_its_middle_or_its_end() {
+        let mut metadata = Metadata::default();
+        metadata.set("year", "1840-1861", Basis::User, "").unwrap();
+        for (point, year, period) in [
+            (DateAt::Middle, 1850, "XIX-1"),
+            (DateAt::End, 1861, "XIX-2"),
+        ] {
+            let scheme = Scheme::default().dated_at(point);
+            assert_eq!(scheme.date_of(&metadata), Some(Years::single(year)));
+            assert_eq!(scheme.period_of(&metadata), Some(period));
+        }
     }
 
     #[test]

@@ -32,6 +32,7 @@ pub(super) fn paragraphs(study: &Study, outcome: &Outcome) -> Vec<String> {
         "weights": Vec::from_iter(measure.weights().iter().map(to_four_decimals)),
         "rules": measure.rules.as_ref().map(rules),
         "periods": periods(study, outcome),
+        "date_at": study.scheme.date_at(),
         "survey": survey,
         "left_out": Vec::from_iter(left_out),
         "comparison": outcome.comparison.as_ref().ok().map(|comparison| comparison.facts()),

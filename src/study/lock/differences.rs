@@ -35,6 +35,7 @@ impl Lock {
             };
             sha256(serde_json::json!([design, study.scheme]).to_string())
         }));
+        differences.extend(differences_in(&self.sources, &now.sources, ""));
         if differences.is_empty() && !now.results.is_empty() && now.results != self.results {
             differences.push("the same texts and settings give other distances".to_owned());
         }
@@ -108,23 +109,25 @@ impl Recorded {
             unreachable!("a new lock has values");
         };
         match self {
-            Self::Values(locked) => {
-                let fields: BTreeSet<&String> = locked.keys().chain(now.keys()).collect();
-                let of_field = |field| {
-                    difference(
-                        &format!("{whose}{field}"),
-                        locked.get(field),
-                        now.get(field),
-                    )
-                };
-                fields.into_iter().filter_map(of_field).collect()
-            }
+            Self::Values(locked) => differences_in(locked, now, whose),
             Self::Hash(locked) if hash(now).starts_with(locked) => Vec::new(),
             Self::Hash(_) => vec![format!(
                 "{whose}values changed; this lock is too old to say which"
             )],
         }
     }
+}
+
+fn differences_in(locked: &Fields, now: &Fields, whose: &str) -> Vec<String> {
+    let fields: BTreeSet<&String> = locked.keys().chain(now.keys()).collect();
+    let of_field = |field| {
+        difference(
+            &format!("{whose}{field}"),
+            locked.get(field),
+            now.get(field),
+        )
+    };
+    fields.into_iter().filter_map(of_field).collect()
 }
 
 fn difference(what: &str, locked: Option<&String>, now: Option<&String>) -> Option<String> {

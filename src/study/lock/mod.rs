@@ -41,6 +41,9 @@ pub(crate) struct Lock {
     comparison: String,
     /// The settings of the split and the comparison, and the periods.
     design: Recorded,
+    /// How the study's sources take lines, columns and names apart.
+    #[serde(default, skip_serializing_if = "Fields::is_empty")]
+    sources: Fields,
     text: Vec<LockedText>,
 }
 
@@ -107,6 +110,7 @@ impl Lock {
             results: String::new(),
             comparison: String::new(),
             design: Recorded::Values(design(study)),
+            sources: sources(study),
             text: texts,
         }
     }
@@ -222,6 +226,28 @@ fn design(study: &Study) -> Fields {
         .map(|period| format!("{} ({})", period.name, period.years));
     values.insert("periods".to_owned(), periods.collect::<Vec<_>>().join(", "));
     values.insert("date_by".to_owned(), study.scheme.date_by().to_owned());
+    if !study.scheme.date_at().is_whole() {
+        values.insert("date_at".to_owned(), study.scheme.date_at().to_string());
+    }
+    values
+}
+
+/// Under keys such as `source 1, names`.
+fn sources(study: &Study) -> Fields {
+    let mut values = Fields::new();
+    for (number, source) in (1..).zip(&study.sources) {
+        let mut record = |key: &str, value: Option<&String>| {
+            values.extend(value.map(|value| (format!("source {number}, {key}"), value.clone())));
+        };
+        record("drop_lines", source.options.drop_lines.as_ref());
+        record("names", source.names.as_ref().map(|names| &names.written));
+        for table in &source.tables {
+            record("sheet", table.options.sheet.as_ref());
+            for (header, field) in &table.options.columns {
+                record(&format!("column {header}"), Some(field));
+            }
+        }
+    }
     values
 }
 

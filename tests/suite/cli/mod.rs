@@ -15,6 +15,7 @@ mod outputs;
 mod reports;
 mod splits;
 mod studies;
+mod tables;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

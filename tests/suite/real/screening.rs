@@ -106,3 +106,30 @@ fn spelling_flags_agree_with_the_labels() {
     assert!(caught >= 6 * count(false, "text left out"));
     assert!(caught > count(true, "passed"));
 }
+
+#[test]
+#[ignore = "needs real data"]
+fn the_garbled_texts_of_diapt_are_found_and_no_others() {
+    let mut garbled = Vec::new();
+    for set in [
+        "diapt",
+        "gutenberg/books",
+        "periods/texts.zip",
+        "tei/samples",
+    ] {
+        for text in texts(set) {
+            if text
+                .warnings
+                .iter()
+                .any(|said| said.starts_with("garbled text"))
+            {
+                garbled.push(text.name.rsplit(['/', '\\']).next().unwrap().to_owned());
+            }
+        }
+    }
+    let expected = "Denis JoamGuilhade JoamSoaresCoelho JoaoBriteiros MartimMoxa \
+                    PedroCondeBarcelos PeroMeogo VascoPragaSandim \
+                    AutoGilVicente_AlmeidaGarrett imprensa";
+    let expected = expected.split(' ').map(|name| format!("pt_{name}.txt"));
+    assert_eq!(garbled, Vec::from_iter(expected));
+}

@@ -181,8 +181,16 @@ impl Garbling {
             }
             Cure::Unknown => "a wrong encoding may have left them, but they are few".to_owned(),
         };
-        let places = counted(self.places, "place");
-        format!("{places}, such as “{}”; {remedy}", self.example)
+        format!("{}; {remedy}", self.evidence())
+    }
+
+    /// `3 places, such as “…”`.
+    pub fn evidence(&self) -> String {
+        format!(
+            "{}, such as “{}”",
+            counted(self.places, "place"),
+            self.example
+        )
     }
 
     /// The warning that a text carries. Screening knows a grave one by [`grave_garbling`].
