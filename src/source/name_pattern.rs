@@ -171,7 +171,9 @@ mod tests {
         #![proptest_config(crate::seeded(64))]
 
         #[test]
-        fn a_name_gives_back_its_parts(a in "[a-zé.(+]{1,6}", year in 1000..2000, b in "[a-z_]{1,6}") {
+        fn a_name_gives_back_its_parts(
+            a in "[a-zé.(+]{1,6}", year in 1000..2000, b in "[a-z_]{1,6}"
+        ) {
             let found = values("{a}_{year}_{b}", &format!("{a}_{year}_{b}.txt"));
             prop_assert_eq!(found, format!("a={a} b={b} year={year}"));
         }

@@ -85,7 +85,8 @@ impl Source {
                 None => texts.push(text),
                 Some(why) => {
                     let problem = format!(
-                        "left out, since it is garbled in {}; --set use=yes has it measured as it is",
+                        "left out, since it is garbled in {}; \
+                         --set use=yes has it measured as it is",
                         why.detail()
                     );
                     garbled.push(Error::input(&text.name, problem));

@@ -51,7 +51,8 @@ pub(super) fn fields(
         }
         if !is_date(&field) || !mapped.contains_key(&at) || mapped.get(&first) != Some(&field) {
             return Err(format!(
-                "two columns are called `{field}`; rename one, or pass over it with --column '{}=_'",
+                "two columns are called `{field}`; rename one, \
+                 or pass over it with --column '{}=_'",
                 header.cells[at]
             ));
         }

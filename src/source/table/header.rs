@@ -36,6 +36,11 @@ pub(super) fn choose(
     }
     let width = |&&(at, row): &&(usize, usize)| grids[at].rows[row].filled();
     let Some(&(chosen, row)) = headers.iter().rev().max_by_key(width) else {
+        if !other_keys.is_empty() && grids.iter().all(|grid| grid.unclosed_quote.is_none()) {
+            let problem = "no header row with a `file` or `id` column; name the columns, \
+                           such as: file, author, year";
+            return Err(Error::input(name, problem));
+        }
         return Err(no_header(
             name,
             &grids,

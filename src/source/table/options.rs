@@ -8,7 +8,9 @@ use crate::model::text::{Encoding, encoding_named};
 /// How a metadata table is read.
 ///
 /// ```no_run
-/// let options = dair::TableOptions::default().column("first-edition", "year").column("genre", "_");
+/// let options = dair::TableOptions::default()
+///     .column("first-edition", "year")
+///     .column("genre", "_");
 /// let source = dair::Source::path("texts").metadata_with("metadata.tsv", options)?;
 /// # Ok::<(), dair::Error>(())
 /// ```

@@ -2,10 +2,8 @@
 
 use std::sync::LazyLock;
 
-use unicode_script::{Script, UnicodeScript};
-
 use super::Tally;
-use super::signs::{Place, places};
+use super::signs::{Place, is_of_another_script, places};
 use crate::model::text::decode::detect;
 use crate::model::text::{Encoding, decode, encoding_named, head};
 
@@ -118,9 +116,8 @@ pub(super) fn doubtful_letters(bytes: &[u8], used: &'static Encoding) -> Vec<cha
     let differing = pairs.filter(|(guessed, other)| guessed != other);
     let letters: Vec<char> = differing.map(|pair| pair.0).take(MIN_TO_GUESS).collect();
     let oddities = |text| Tally::of(text, Place::is_odd).places;
-    let is_latin = |c: &char| matches!(c.script(), Script::Latin | Script::Common);
     let is_doubtful = letters.len() < MIN_TO_GUESS
-        && letters.iter().all(is_latin)
+        && !letters.iter().copied().any(is_of_another_script)
         && oddities(&other) <= oddities(&guessed);
     if is_doubtful { letters } else { Vec::new() }
 }

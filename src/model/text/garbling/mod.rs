@@ -87,18 +87,26 @@ impl<'a> Decoding<'a> {
             return cured.or_else(|| garbled.garbling(text, Cure::Unknown));
         }
         // What is merely suspect counts only where another encoding does away with it.
-        self.cured(Tally::of(text, Place::is_suspect), text)
-            .or_else(|| {
+        let suspect = Tally::of(text, Place::is_suspect);
+        self.cured(
+            if suspect.is_marked_in(text) {
+                suspect
+            } else {
                 garbled
-                    .garbling(text, Cure::Unknown)
-                    .filter(|it| it.is_grave)
-            })
-            .or_else(|| self.doubted(text))
-            .or_else(|| garbled.garbling(text, Cure::Unknown))
+            },
+            text,
+        )
+        .or_else(|| {
+            garbled
+                .garbling(text, Cure::Unknown)
+                .filter(|it| it.is_grave)
+        })
+        .or_else(|| self.doubted(text))
+        .or_else(|| garbled.garbling(text, Cure::Unknown))
     }
 
     fn cured(&self, found: Tally, text: &str) -> Option<Garbling> {
-        if found.places < MIN_PLACES && !found.is_dense_in(text) {
+        if found.places == 0 {
             return None;
         }
         let cure = self.cure.get_or_init(|| {
@@ -144,6 +152,10 @@ impl Tally {
         self.places > 0 && self.places as u64 * WORDS_PER_PLACE >= count_words(text)
     }
 
+    fn is_marked_in(self, text: &str) -> bool {
+        self.places >= MIN_PLACES || self.is_dense_in(text)
+    }
+
     fn is_grave_in(self, text: &str) -> bool {
         self.places >= MIN_PLACES && self.is_dense_in(text)
     }
@@ -157,7 +169,7 @@ impl Tally {
             cure,
             is_grave: match cure {
                 Cure::Unknown => self.is_grave_in(text),
-                Cure::ReadAs(_) => true,
+                Cure::ReadAs(_) => self.is_marked_in(text),
                 Cure::Confirm(_) => self.is_dense_in(text),
             },
         })

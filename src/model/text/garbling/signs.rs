@@ -7,6 +7,7 @@ use unicode_script::{Script, UnicodeScript};
 
 use super::cure::western;
 use crate::model::text::{chars_from, head, is_letter};
+use crate::pattern;
 
 /// What the letters of Latin-2, Latin-9, MacRoman and DOS become in Windows' western code page,
 /// less all that scribes, printers and editors do put within words: `¶ § · ° ¬ ¦ † • ÷`,
@@ -15,6 +16,9 @@ const SYMBOLS: &str = "¢£¤¥©®±¼½¾€‚„‡‰™";
 
 /// How far an editor's `‹` may be from its `›`, or `¿` from `?`: about a line.
 const BRACKETED_BYTES: usize = 80;
+
+/// Few words have this many accented letters in a row. Set by judgement.
+const MIN_HEAP: usize = 4;
 
 /// The characters of the bytes from 0x80 to 0x9F in Windows' western code page.
 static WINDOWS_ROW: LazyLock<Vec<char>> = LazyLock::new(|| {
@@ -55,6 +59,7 @@ impl Place<'_> {
             _ if self.follows_lead() => false,
             '\u{80}'..='\u{9f}' => true,
             '‹' => self.is_unclosed('›'),
+            '½' if self.begins_word() => true,
             '¡' => self.is_unclosed('!'),
             '¿' => self.is_unclosed('?'),
             // The frames of DOS.
@@ -70,14 +75,27 @@ impl Place<'_> {
         self.is_garbled() || is_late_capital || self.is_lone_foreign_letter()
     }
 
-    /// Whether it is suspect, or is anything but a letter within a word.
+    /// Whether it is suspect, is anything but a letter within a word, or begins a heap.
     pub fn is_odd(self) -> bool {
         let is_typography = matches!(self.character, '’' | '—' | '…' | '\u{a0}' | '\u{ad}');
-        self.is_suspect() || (self.is_within_word() && !is_letter(self.character) && !is_typography)
+        let is_sign = self.is_within_word() && !is_letter(self.character) && !is_typography;
+        is_sign || self.is_suspect() || self.begins_heap()
+    }
+
+    /// A word of another script that is read as Latin is all accents and symbols.
+    fn begins_heap(self) -> bool {
+        let is_heaped = |c: &char| !c.is_ascii() && !is_of_another_script(*c);
+        let run = [self.character].into_iter().chain(self.after.chars());
+        run.take(MIN_HEAP).filter(is_heaped).count() == MIN_HEAP
     }
 
     fn is_within_word(self) -> bool {
         self.before.ends_with(is_letter) && self.after.starts_with(char::is_lowercase)
+    }
+
+    /// Whether more follows than a unit, as in `½uvre` but not `½d.` or `2½lbs`.
+    fn begins_word(self) -> bool {
+        !self.before.ends_with(char::is_numeric) && pattern!("^[a-z]{3}").is_match(self.after)
     }
 
     fn is_unclosed(self, closing: char) -> bool {
@@ -93,10 +111,7 @@ impl Place<'_> {
         let is_plain = |c: char| c.is_ascii_alphabetic();
         self.before.ends_with(is_plain)
             && self.after.starts_with(is_plain)
-            && !matches!(
-                self.character.script(),
-                Script::Latin | Script::Common | Script::Inherited
-            )
+            && is_of_another_script(self.character)
     }
 
     /// Whether a character of UTF-8 begins here, whose bytes were each read as one of Windows'.
@@ -125,6 +140,15 @@ impl Place<'_> {
             _ => false,
         }
     }
+}
+
+pub(super) fn is_of_another_script(c: char) -> bool {
+    // Whole texts are written below Greek, and the table is slow.
+    c >= 'Ͱ'
+        && !matches!(
+            c.script(),
+            Script::Latin | Script::Common | Script::Inherited
+        )
 }
 
 fn may_follow_word(c: char) -> bool {

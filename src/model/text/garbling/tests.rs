@@ -104,7 +104,7 @@ fn text_that_was_garbled_before_has_no_cure() {
     let mut texts = vec![
         "o p\u{fffd}o, a m\u{fffd}o e o c\u{fffd}o".to_owned(),
         "disse \u{93}sim\u{94} e d\u{92}ali".to_owned(),
-        "la s½ur, le c½ur, le b½uf".to_owned(),
+        "la s½ur, le c½ur, l'½uvre".to_owned(),
         read_as(&encoded(PORTUGUESE, "mac"), "cp1252"),
     ];
     for text in [PORTUGUESE, POLISH, RUSSIAN, "ὁ γέρων ἦλθεν", "老人走到河边"] {
@@ -152,9 +152,10 @@ fn old_spelling_and_typography_are_not_garbled() {
         "Lxxªix nºs dõ Sñr.ª algŨa d´agua cora‹ç›ão col·legi ",
         "«A IRMÃ» AMANHÃ… MAÇÃ—disse lá»… café…» été\u{a0}» daß“ Úžas VÝŠE PÅ» ",
         "na hÉireann i nÁth an tÓr ",
-        "dijo¡ay! pues¿qué? ",
+        "½d. 2½lbs dijo¡ay! pues¿qué? ",
         "it’s a bed–its “end”—so ",
         "l’école d’Émile qu’à ",
+        "старыйМельник вышел к реке ",
         "Её Ні Її Россiя мiръ ",
     ] {
         let text = text.repeat(5);
