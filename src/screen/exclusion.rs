@@ -21,6 +21,10 @@ pub(crate) enum Exclusion {
     },
     /// The user said `use = no`.
     SetAside,
+    /// It was read in a wrong encoding, by dair or before it came.
+    Garbled {
+        evidence: String,
+    },
     MostlyForeign,
     MostlyFormulas,
     Modernised {
@@ -54,6 +58,7 @@ impl Exclusion {
             Self::NoLanguage { .. } => "no language",
             Self::NoValue { .. } => "in no group",
             Self::SetAside => "set aside",
+            Self::Garbled { .. } => "garbled",
             Self::MostlyForeign => "in another language",
             Self::MostlyFormulas => "all formulas",
             Self::Modernised { .. } => "modernised spelling",
@@ -70,8 +75,14 @@ impl Exclusion {
         match self {
             Self::NoPeriod => "give it a year or a period with `dair set`".to_owned(),
             Self::NoDate => "give it a year with `dair set`".to_owned(),
+            Self::OutsidePeriods(date) if date.from == date.to => {
+                format!("its date, {date}, lies outside the periods")
+            }
             Self::OutsidePeriods(date) => {
-                format!("its date, {date}, lies outside the periods or straddles two")
+                format!(
+                    "its date, {date}, lies outside the periods or straddles two; \
+                 --date-at middle or end places a range"
+                )
             }
             Self::NoLanguage { reads_as } => format!(
                 "it reads as {}; give it a language with `dair set`",
@@ -83,7 +94,9 @@ impl Exclusion {
                 "nearly all of it reads as foreign; check its language".to_owned()
             }
             Self::MostlyFormulas => "many other texts have nearly all of its passages".to_owned(),
-            Self::Modernised { evidence } | Self::OlderThanItsDate { evidence } => evidence.clone(),
+            Self::Garbled { evidence }
+            | Self::Modernised { evidence }
+            | Self::OlderThanItsDate { evidence } => evidence.clone(),
             Self::Copy { of } => format!("of {of}"),
             Self::PartOf { whole, share } => format!("{:.0}% of it is in {whole}", 100.0 * share),
             Self::Collection { parts, example } => {

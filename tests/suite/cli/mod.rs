@@ -3,6 +3,7 @@
 mod adapting;
 mod catalogue;
 mod comparing;
+mod encodings;
 mod faults;
 mod fetching;
 mod format_1;
@@ -14,6 +15,7 @@ mod outputs;
 mod reports;
 mod splits;
 mod studies;
+mod tables;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
