@@ -52,6 +52,14 @@ pub fn check_is_text(name: &str, source: &str) -> Result<()> {
             return Err(Error::input(name, problem));
         }
     }
+    // Most files have no such byte, which this finds out many bytes at a time.
+    let is_odd = |byte: u8| (byte < b' ') & (byte != b'\n') & (byte != b'\r') & (byte != b'\t');
+    if !sample
+        .bytes()
+        .fold(false, |found, byte| found | is_odd(byte))
+    {
+        return Ok(());
+    }
     let is_control = |byte: &u8| matches!(byte, 1..=8 | 14..=25 | 27..=29);
     let controls = sample.bytes().filter(is_control).count();
     let nuls = sample.bytes().filter(|&byte| byte == 0).count();

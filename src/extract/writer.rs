@@ -42,6 +42,27 @@ pub(super) struct Writer {
 }
 
 impl Writer {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self {
+            text: String::with_capacity(bytes),
+            ..Self::default()
+        }
+    }
+
+    /// As [`Self::flow`], for what is known to be only white space.
+    #[inline]
+    pub fn white_space(&mut self, space: &str) {
+        if self.pending >= Gap::Line {
+            return;
+        }
+        if space.bytes().any(|byte| byte == b'\n') {
+            self.soft_break()
+        } else {
+            self.gap(Gap::Space)
+        }
+    }
+
+    #[inline]
     pub fn gap(&mut self, gap: Gap) {
         if gap > Gap::None && (!self.joining || gap == Gap::Paragraph) {
             self.joining = false;
@@ -67,7 +88,9 @@ impl Writer {
 
     /// A line break that matters only after a hyphen, which may be dividing a word.
     fn soft_break(&mut self) {
-        let after_hyphen = self.text.ends_with(is_hyphen);
+        let after_hyphen = self
+            .text
+            .ends_with(|c: char| !c.is_ascii_alphabetic() && is_hyphen(c));
         self.gap(if after_hyphen { Gap::Line } else { Gap::Space });
     }
 
@@ -190,6 +213,7 @@ impl Writer {
 
     pub fn finish(mut self) -> String {
         self.text.push('\n');
+        self.text.shrink_to_fit();
         self.text
     }
 }

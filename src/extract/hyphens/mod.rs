@@ -103,8 +103,13 @@ struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     fn of(divisions: &[Division<'a>], text: &str) -> Self {
+        let forms = divisions.iter().flat_map(Division::forms);
+        let hyphens = divisions
+            .iter()
+            .map(|each| each.hyphen)
+            .filter(|&c| !is_seam(c));
         let mut evidence = Self {
-            vocabulary: Vocabulary::of(text, divisions.iter().flat_map(Division::forms)),
+            vocabulary: Vocabulary::of(text, forms, hyphens.collect()),
             common: 2 + text.len() / BYTES_PER_COMMON_WORD,
             as_part: HashMap::default(),
             was_only_wrapped: false,

@@ -36,6 +36,14 @@ struct Span {
 }
 
 impl Span {
+    #[inline]
+    fn is(&self, name: &str, source: &str) -> bool {
+        let range = self.start as usize..self.end as usize;
+        range.len() == name.len()
+            && self.kind == Kind::Element
+            && source.as_bytes()[range].eq_ignore_ascii_case(name.as_bytes())
+    }
+
     fn within<'a>(&self, source: &'a str) -> &'a str {
         &source[self.start as usize..self.end as usize]
     }
@@ -131,8 +139,9 @@ impl<'a> Node<'a> {
     }
 
     /// P4's relatives write names in capitals.
+    #[inline]
     pub fn is(self, name: &str) -> bool {
-        self.kind() == Kind::Element && self.source().eq_ignore_ascii_case(name)
+        self.span().is(name, self.document.source)
     }
 
     /// What follows an element's name in its tag.
@@ -157,10 +166,12 @@ impl<'a> Node<'a> {
     }
 
     /// An attribute by its local name, in any letter case.
+    #[inline]
     pub fn attribute(self, name: &str) -> Option<Cow<'a, str>> {
-        if !self.may_have(name) {
-            return None;
-        }
+        self.may_have(name).then(|| self.parsed_attribute(name))?
+    }
+
+    fn parsed_attribute(self, name: &str) -> Option<Cow<'a, str>> {
         let mut attributes = Attributes::html(self.raw_attributes(), 0);
         let found = attributes.with_checks(false).flatten().find(|found| {
             let local = found.key.local_name();
@@ -175,13 +186,11 @@ impl<'a> Node<'a> {
     /// A quick test that spares parsing the attributes of most elements.
     #[inline]
     fn may_have(self, attribute: &str) -> bool {
-        let raw = self.raw_attributes().as_bytes();
+        let span = self.span();
+        let raw = &self.document.source.as_bytes()[span.end as usize..span.attributes_end as usize];
         let name = attribute.as_bytes();
-        raw.len() > name.len() + 1
-            && memchr::memchr_iter(b'=', raw).any(|at| {
-                let before = raw[..at].trim_ascii_end();
-                before[before.len().saturating_sub(name.len())..].eq_ignore_ascii_case(name)
-            })
+        raw.windows(name.len())
+            .any(|window| window[0] | 0x20 == name[0] | 0x20 && window.eq_ignore_ascii_case(name))
     }
 
     /// The `type` attribute in lower-case letters alone, since corpora punctuate it differently.
@@ -212,7 +221,10 @@ impl<'a> Node<'a> {
 
     /// The elements of this name, at any depth.
     pub fn all(self, name: &'static str) -> impl Iterator<Item = Node<'a>> + Clone {
-        self.descendants().filter(move |node| node.is(name))
+        let within = self.at + 1..self.span().next as usize;
+        let spans = self.document.spans[within.clone()].iter().zip(within);
+        let named = spans.filter(move |(span, _)| span.is(name, self.document.source));
+        named.map(move |(_, at)| Node { at, ..self })
     }
 
     pub fn first(self, name: &'static str) -> Option<Node<'a>> {

@@ -24,7 +24,15 @@ pub const FIELDS: [&str; 14] = [
 ];
 
 /// Beside dates, the fields in which `n/a` means unknown. A title may really be "Unknown".
-const MAY_BE_UNKNOWN: [&str; 6] = ["author", "language", "genre", "form", "spelling", "period"];
+const MAY_BE_UNKNOWN: [&str; 7] = [
+    "author",
+    "translator",
+    "language",
+    "genre",
+    "form",
+    "spelling",
+    "period",
+];
 
 pub(crate) fn is_date(field: &str) -> bool {
     field == "year" || field.ends_with("_year")

@@ -21,6 +21,9 @@ const SAMPLE_BYTES: usize = 300;
 /// language. Set by judgement: lower, undescribed languages pass for described ones.
 const MIN_COVERAGE: f64 = 0.3;
 
+/// With more than this in one sample, no other language could lead decisively there.
+const SURE_COVERAGE: f64 = 0.4;
+
 /// With less than this, a text is not in the language. Set by judgement, far below what the
 /// oldest spellings have.
 const MIN_OWN_COVERAGE: f64 = 0.03;
@@ -87,13 +90,22 @@ fn known(name: &str) -> Option<&'static str> {
     if let Some(code) = listed_under(&OTHER_NAMES.aliases, name) {
         return Some(code);
     }
-    // Few names are so short, and the table of names takes a while to make.
-    let by_name = || (name.len() > 2).then(|| BY_NAME.get(name).copied())?;
-    Some(match by_code(name).or_else(by_name)? {
-        // The TCP writes `unk` for unknown, though it is also the code of a language of Brazil.
-        Language::Und | Language::Mul | Language::Zxx | Language::Unk => "",
-        language => language.to_639_1().unwrap_or(language.to_639_3()),
-    })
+    // The table of all names takes a while to make, and most files name a common language.
+    let is_named = |language: &Language| {
+        language.to_639_1().is_some() && language.to_name().eq_ignore_ascii_case(name)
+    };
+    let by_name = || {
+        isolang::languages()
+            .find(is_named)
+            .or_else(|| BY_NAME.get(name).copied())
+    };
+    Some(
+        match by_code(name).or_else(|| (name.len() > 2).then(by_name)?)? {
+            // The TCP writes `unk` for unknown, though it is also the code of a language of Brazil.
+            Language::Und | Language::Mul | Language::Zxx | Language::Unk => "",
+            language => language.to_639_1().unwrap_or(language.to_639_3()),
+        },
+    )
 }
 
 /// The items of a list, or a name and what qualifies it: `French, Old (842-1400)`.
@@ -246,6 +258,11 @@ pub(crate) fn rules_out(text: &str, code: &str) -> bool {
     let Some(own) = DESCRIPTIONS.iter().position(is_described) else {
         return false;
     };
+    // Most texts are what they say, and a little of one shows it.
+    let middle = &text[text.floor_char_boundary(text.len() / 2)..];
+    if coverages(head(middle, SAMPLE_BYTES))[own].share > SURE_COVERAGE {
+        return false;
+    }
     let coverages = coverages(text);
     let share = coverages[own].share;
     // An earlier stage may have few of the modern words, and a short text too.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::{Metadata, Years};
+use super::{Date, Metadata, Years};
 use crate::error::refuse;
 use crate::model::label::Label;
 use crate::model::text::{fold, natural_order};
@@ -132,7 +132,11 @@ impl Scheme {
     }
 
     fn own_date(&self, metadata: &Metadata) -> Option<Years> {
-        Some(self.date_at.place(metadata.years(&self.date_by)?))
+        match Date::parse(metadata.get(&self.date_by)?)? {
+            Date::Within(years) => Some(self.date_at.place(years)),
+            Date::Until(year) if self.date_at == DateAt::End => Some(Years::single(year)),
+            Date::Until(_) | Date::From(_) => None,
+        }
     }
 
     /// The field by which texts are dated.
@@ -241,6 +245,17 @@ mod tests {
             assert_eq!(scheme.date_of(&metadata), Some(Years::single(year)));
             assert_eq!(scheme.period_of(&metadata), Some(period));
         }
+    }
+
+    #[test]
+    fn an_open_range_is_placed_only_by_the_end_that_it_has() {
+        let mut metadata = Metadata::default();
+        metadata.insert("year", "before 1400").unwrap();
+        let date = |point| Scheme::default().dated_at(point).date_of(&metadata);
+        assert_eq!(
+            [DateAt::Whole, DateAt::Middle, DateAt::End].map(date),
+            [None, None, Some(Years::single(1400))]
+        );
     }
 
     #[test]

@@ -66,7 +66,8 @@ pub(crate) fn base_letter(c: char) -> char {
 
 /// Whether normalisation neither changes a character nor joins it to the one before.
 fn is_stable(c: char) -> bool {
-    c < '\u{300}'
+    // Quotation marks, dashes and Cyrillic are common, and the tables are slow.
+    matches!(c, ..'\u{300}' | 'Ѐ'..='ҁ' | '\u{2010}'..='\u{2027}')
         || (canonical_combining_class(c) == 0 && is_nfc_quick([c].into_iter()) == IsNormalized::Yes)
 }
 

@@ -10,6 +10,9 @@ use crate::extract::xml::{Kind, Node};
 use crate::model::dropped::Reason;
 use crate::model::metadata::language;
 
+/// The TCP's older files mark a word divided at a line's end with these.
+const BARS: [char; 2] = ['∣', '¦'];
+
 /// What a pass takes for the text.
 #[derive(Clone)]
 pub(super) struct Plan<'a> {
@@ -52,6 +55,7 @@ pub(super) struct Walk<'a> {
     pub(super) is_in_expansion: bool,
     /// The value of `xml:lang` that was last found to be the text's language.
     own_tag: String,
+    has_bars: bool,
     scratch: String,
 }
 
@@ -65,9 +69,10 @@ enum Marked {
 
 impl<'a> Walk<'a> {
     pub fn over(document: Node, plan: Plan<'a>) -> Self {
+        let markup = document.markup();
         let mut walk = Self {
             plan,
-            out: Writer::default(),
+            out: Writer::with_capacity(markup.len()),
             tally: Tally::default(),
             has_includes: false,
             unknown_entities: BTreeSet::new(),
@@ -75,6 +80,9 @@ impl<'a> Walk<'a> {
             is_in_word: false,
             is_in_expansion: false,
             own_tag: String::new(),
+            has_bars: ["∣", "¦"]
+                .iter()
+                .any(|bar| memchr::memmem::find(markup.as_bytes(), bar.as_bytes()).is_some()),
             scratch: String::new(),
         };
         if !walk.plan.editions.is_empty() {
@@ -187,8 +195,10 @@ impl<'a> Walk<'a> {
                                 next.kind() == Kind::Element
                                     && (in_word(previous) || in_word(role(*next)))
                             }));
-                    if !is_indentation {
+                    if !is_blank {
                         self.text(text);
+                    } else if !is_indentation {
+                        self.out.white_space(text);
                     }
                 }
             }
@@ -198,10 +208,8 @@ impl<'a> Walk<'a> {
 
     pub(super) fn text(&mut self, text: &str) {
         self.tally.kept += text.trim_ascii().len();
-        // The TCP's older files mark a word divided at a line's end with these bars. The
-        // quick search is for their last bytes.
-        if memchr::memchr2(0xA3, 0xA6, text.as_bytes()).is_some() && text.contains(['∣', '¦']) {
-            self.out.flow(&text.replace(['∣', '¦'], ""));
+        if self.has_bars && text.contains(BARS) {
+            self.out.flow(&text.replace(BARS, ""));
         } else {
             self.out.flow(text);
         }
