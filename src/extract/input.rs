@@ -6,6 +6,7 @@ use std::fmt::Display;
 
 use scraper::Html;
 
+use super::formats::tags::is_html_element;
 use super::{ReadOptions, check_is_text, page};
 use crate::model::text::{Encoding, decode, head, line_at, with_unix_line_ends};
 use crate::{Error, Result, pattern};
@@ -23,7 +24,7 @@ const HTML_ROOTS: [&str; 15] = [
 #[derive(PartialEq)]
 pub(super) enum Syntax {
     Html,
-    Xml { root: String },
+    Xml,
     Json,
     Text,
 }
@@ -110,6 +111,9 @@ impl<'a> Input<'a> {
     /// The local name, in lower case, of the tag with which the text opens.
     pub fn root(&self) -> Result<Option<&str>> {
         let opening = self.opening()?;
+        if !opening.trim_ascii_start().starts_with('<') {
+            return Ok(None);
+        }
         let first_tag = pattern!(concat!(
             r"(?s-u)^\s*",
             r"(?:(?u:<\?.*?\?>|<!--.*?-->|<!(?i:DOCTYPE)[^>\[]*(?:\[.*?\]\s*)?>)\s*)*",
@@ -161,9 +165,15 @@ impl<'a> Input<'a> {
 fn syntax(text: &str, root: Option<&str>) -> Syntax {
     let opening = head(text, OPENING_BYTES);
     let Some(root) = root else {
-        let is_json = pattern!(r#"^\s*\[?\s*\{\s*"[^"\n]*"\s*:"#).is_match(opening);
+        let is_json = opening.trim_start().starts_with(['[', '{'])
+            && pattern!(r#"^\s*\[?\s*\{\s*"[^"\n]*"\s*:"#).is_match(opening);
         return if is_json { Syntax::Json } else { Syntax::Text };
     };
+    // JATS and DocBook, too, have articles and sections.
+    let is_declared_xml = opening.trim_start().starts_with("<?xml");
+    if is_declared_xml && ["article", "section"].contains(&root) && !opening.contains("/xhtml") {
+        return Syntax::Xml;
+    }
     // A `<P 12>` that is never closed is a transcriber's own tag.
     if HTML_ROOTS.contains(&root) || (root == "p" && text.contains("</p>")) {
         return Syntax::Html;
@@ -171,13 +181,14 @@ fn syntax(text: &str, root: Option<&str>) -> Syntax {
     let end_tag = format!("</{root}>");
     let trimmed = text.trim_end().as_bytes();
     let ending = &trimmed[trimmed.len().saturating_sub(end_tag.len())..];
-    if opening.trim_start().starts_with("<?xml") || ending.eq_ignore_ascii_case(end_tag.as_bytes())
-    {
-        return Syntax::Xml {
-            root: root.to_owned(),
-        };
+    let is_one_element = ending.eq_ignore_ascii_case(end_tag.as_bytes());
+    if is_one_element && !is_declared_xml && is_html_element(root) {
+        Syntax::Html
+    } else if is_one_element || is_declared_xml {
+        Syntax::Xml
+    } else {
+        Syntax::Text
     }
-    Syntax::Text
 }
 
 /// Stray NULs are left by a UTF-16 file that was once read a byte at a time, as is a leading `ÿþ`.

@@ -25,6 +25,7 @@ pub use checks::{MAX_BYTES, check_is_text};
 pub(crate) use formats::epub::is_epub;
 #[cfg(feature = "network")]
 pub(crate) use formats::wikisource::{lists_works, offer_categories};
+pub(crate) use formats::{markdown::is_markdown, ocr::RecognisedPages};
 pub use options::ReadOptions;
 pub(crate) use options::format_named;
 #[cfg(feature = "network")]
@@ -107,6 +108,7 @@ pub struct Member {
 /// Reads the texts of one file: one, or several from a `teiCorpus`. `name` is for messages.
 pub fn extract(name: &str, bytes: Cow<[u8]>, options: &ReadOptions) -> Result<Vec<Extracted>> {
     check_size(name, bytes.len() as u64)?;
+    let bytes = crate::archive::gzip::unpacked(name, bytes)?;
     let encoding = options.checked_encoding()?;
     let format = options.format.as_deref().map(format_named).transpose()?;
     let is_raw = options.raw || format == Some(RAW);

@@ -1,8 +1,11 @@
 //! What a format provides, and how a file's format is told from its content.
 
+use std::sync::LazyLock;
+
 use super::Extracted;
+use super::formats::unknown::{self, Tags};
 use super::input::{Input, Syntax};
-use crate::Result;
+use crate::{Error, Result, archive};
 
 /// A format of files. See `formats/mod.rs` for how to add one.
 pub(super) trait Reader: Sync {
@@ -25,6 +28,10 @@ pub(super) trait Reader: Sync {
 pub(super) enum Clue {
     /// Its first bytes. Only these readers are shown files that are not text.
     Signature,
+    /// Its name, for a format that its content does not show.
+    Name,
+    /// The shape of its tokens and their annotation, whatever elements stand around them.
+    Tokens,
     /// The name of its outermost element.
     RootElement,
     /// The lines with which it opens.
@@ -33,7 +40,7 @@ pub(super) enum Clue {
     Boilerplate,
     /// A site's own tags or classes.
     SiteMarkup,
-    /// Only that it is HTML, or that it is plain text.
+    /// Only that it is HTML, JSON or plain text.
     Syntax,
 }
 
@@ -63,21 +70,53 @@ pub(super) fn named(name: &str) -> Option<&'static dyn Reader> {
 }
 
 pub(super) fn detect(file: &Input) -> Result<&'static dyn Reader> {
-    let mut readers = readers();
-    readers.sort_by_key(|reader| reader.clue());
-    for reader in readers {
+    static IN_ORDER: LazyLock<Vec<&dyn Reader>> = LazyLock::new(|| {
+        let mut readers = readers();
+        readers.sort_by_key(|reader| reader.clue());
+        readers
+    });
+    if let Some(problem) = archive::problem_of_packing(file.bytes) {
+        return Err(file.error(problem));
+    }
+    for &reader in IN_ORDER.iter() {
         if reader.recognises(file)? {
-            return Ok(reader);
+            return unless_marked_up(reader, file);
         }
     }
-    Err(match file.syntax()? {
-        Syntax::Xml { root } => file.error(format!(
-            "XML with the root <{root}> is not TEI; \
-             convert it to TEI or plain text, or take the file out"
-        )),
-        Syntax::Json => file.error(
-            "this is JSON, not a text; save the text in it as plain text, or take the file out",
-        ),
-        Syntax::Html | Syntax::Text => unreachable!("html and plain take all that is left"),
-    })
+    let root = file.root()?.unwrap_or_default();
+    let problem =
+        format!("XML with the root <{root}> is not TEI, ALTO or PAGE; convert it to TEI or text");
+    Err(unknown_markup(file, &problem))
+}
+
+/// The last readers take any text, so what they claim is first searched for markup.
+fn unless_marked_up(reader: &'static dyn Reader, file: &Input) -> Result<&'static dyn Reader> {
+    if reader.clue() < Clue::Boilerplate || *file.syntax()? != Syntax::Text {
+        return Ok(reader);
+    }
+    let opening = file.opening()?;
+    // A publisher's or a site's reader knows its own tags.
+    if reader.clue() == Clue::Syntax {
+        match unknown::tags(opening) {
+            Some(Tags::Html) => return Ok(named("html").expect("it is registered")),
+            Some(Tags::Unknown { example }) => {
+                let problem = format!(
+                    "the text is full of tags that dair does not know, such as <{example}>; \
+                     convert it to TEI or text"
+                );
+                return Err(unknown_markup(file, &problem));
+            }
+            None => {}
+        }
+    }
+    match unknown::other_markup(opening) {
+        Some(problem) => Err(unknown_markup(file, problem)),
+        None => Ok(reader),
+    }
+}
+
+fn unknown_markup(file: &Input, problem: &str) -> Error {
+    file.error(format!(
+        "{problem}, or give --read-as plain to take it with its markup"
+    ))
 }

@@ -1,4 +1,4 @@
-//! Files, folders and zips on disk.
+//! Files, folders and archives on disk.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::files::{File, Local, Stamp, is_litter, join_pages, members, sort_by_name};
+use super::files::{
+    File, Local, Stamp, is_litter, join_pages, join_recognised_pages, members, sort_by_name,
+};
 use super::provider::register;
 use super::{Context, Provider, Request, manifest};
 use crate::disk::record::{Record, is_report};
@@ -47,6 +49,17 @@ impl Provider for Paths {
 /// The files at `path`, in byte order of their names. One that cannot be listed is an error of
 /// its own.
 pub(super) fn list(path: &Path, progress: &dyn Progress) -> Result<Vec<Result<File>>> {
+    let mut listed = list_unjoined(path, progress)?;
+    let files = listed
+        .extract_if(.., |file| file.is_ok())
+        .flatten()
+        .collect();
+    listed.extend(join_recognised_pages(files, progress).into_iter().map(Ok));
+    sort_by_name(&mut listed);
+    Ok(listed)
+}
+
+fn list_unjoined(path: &Path, progress: &dyn Progress) -> Result<Vec<Result<File>>> {
     let kind = std::fs::metadata(path).map_err(Error::io(path))?;
     if !kind.is_file() && !kind.is_dir() {
         return Ok(vec![stream(path)]);
@@ -76,8 +89,8 @@ pub(super) fn list(path: &Path, progress: &dyn Progress) -> Result<Vec<Result<Fi
         .map(|entry| file(entry, path, &root, has_links));
     for file in found.collect::<Vec<_>>() {
         match file {
-            Ok(zip) if zip.has_extension("zip") => {
-                files.extend(members(&zip, in_folder).unwrap_or_else(|fault| vec![Err(fault)]));
+            Ok(archive) if archive.is_archive() => {
+                files.extend(members(&archive, in_folder).unwrap_or_else(|fault| vec![Err(fault)]));
             }
             file => files.push(file),
         }
@@ -88,9 +101,11 @@ pub(super) fn list(path: &Path, progress: &dyn Progress) -> Result<Vec<Result<Fi
 
 /// The one text that the files directly in a folder make.
 pub(crate) fn pages(folder: &Path) -> Result<File> {
-    let mut pages: Vec<File> = list(folder, &())?.into_iter().collect::<Result<_>>()?;
+    let mut pages: Vec<File> = list_unjoined(folder, &())?
+        .into_iter()
+        .collect::<Result<_>>()?;
     pages.retain(|page| !page.is_table() && !page.name.contains('/'));
-    join_pages(pages)
+    join_pages(join_recognised_pages(pages, &()))
         .pop()
         .ok_or_else(|| Error::input(folder.display(), "there are no pages here"))
 }

@@ -1,5 +1,5 @@
-//! An export that is read back: its files get the metadata of its manifest, and are taken as they
-//! stand, since they are running text already.
+//! An export that is read back: its files get the metadata of its manifest. Plain ones are taken as
+//! they stand, since they are running text already.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -64,20 +64,15 @@ pub(super) fn apply(files: &mut Vec<Result<File>>, paths: &[PathBuf]) -> Result<
             .and_then(|file| file.origin.strip_suffix(MANIFEST));
         !folder.is_some_and(|folder| manifests.contains_key(&levelled(folder)))
     });
-    for listed in files {
-        let Ok(file) = listed else { continue };
+    for file in files.iter_mut().flatten() {
         let Some(mut metadata) = rows.remove(&levelled(&file.origin)) else {
             continue;
         };
-        if !file.has_extension("txt") {
-            let problem = "this kind of export is for other tools; to read the texts with dair, \
-                           export them as folders";
-            *listed = Err(Error::input(&file.shown, problem));
-            continue;
-        }
         metadata.merge(&file.found);
         file.found = metadata;
-        file.format = Some("raw");
+        if file.has_extension("txt") {
+            file.format = Some("raw");
+        }
     }
     Ok(())
 }

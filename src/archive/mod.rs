@@ -1,4 +1,7 @@
-//! Zip files, read within limits. Nothing is ever unpacked to disk.
+//! Zip, tar and gzip files, read within limits. Nothing is ever unpacked to disk.
+
+pub(crate) mod gzip;
+pub(crate) mod tar;
 
 use std::io::{Read, Seek};
 
@@ -13,6 +16,15 @@ const MAX_RATIO: u64 = 200;
 /// Up to this size a zip does no harm, however well it is packed.
 const MAX_BYTES_AT_ANY_RATIO: u64 = 100_000_000;
 
+/// The first bytes of what is not unpacked. bzip2's are those of its usual size of block.
+const OTHER_PACKERS: [(&str, &[u8]); 5] = [
+    ("bzip2", b"BZh91AY"),
+    ("xz", b"\xfd7zXZ\0"),
+    ("zstd", b"\x28\xb5\x2f\xfd"),
+    ("7-Zip", b"7z\xbc\xaf\x27\x1c"),
+    ("RAR", b"Rar!\x1a\x07"),
+];
+
 #[derive(Clone)]
 pub(crate) struct Archive<R> {
     name: String,
@@ -24,6 +36,47 @@ pub(crate) struct Member {
     pub index: usize,
     pub size: u64,
     pub path: String,
+}
+
+/// How far `packed` bytes may grow.
+fn max_unpacked(packed: u64, max_bytes: u64) -> u64 {
+    max_bytes.min(packed.saturating_mul(MAX_RATIO).max(MAX_BYTES_AT_ANY_RATIO))
+}
+
+fn past_the_limit(name: &str, megabytes: &str, max_bytes: u64) -> Error {
+    let problem = format!(
+        "it unpacks to {megabytes} MB, past the limit of {} MB, or {MAX_RATIO} times its packed \
+         size; unpack the texts you need",
+        max_bytes / 1_000_000
+    );
+    Error::input(name, problem)
+}
+
+/// A member's path with forward slashes. `kind` is that of its archive.
+fn checked_path(archive: &str, written: &str, kind: &str) -> Result<String> {
+    let path = written.replace('\\', "/");
+    if path.starts_with('/') || path.split('/').any(|step| step == "..") {
+        return Err(leads_outside(archive, &path, kind));
+    }
+    Ok(path)
+}
+
+fn leads_outside(archive: &str, path: &str, kind: &str) -> Error {
+    let problem = format!("the name leads outside the {kind}, so the file was not read");
+    Error::input(format!("{archive}!{path}"), problem)
+}
+
+/// Why a packed file cannot be read as one text, if it is packed.
+pub(crate) fn problem_of_packing(bytes: &[u8]) -> Option<String> {
+    if tar::is_tar(bytes) {
+        let problem = "this is a tar; give it by itself, with a name that ends in .tar or .tar.gz";
+        return Some(problem.to_owned());
+    }
+    let mut packers = OTHER_PACKERS.iter();
+    let (packer, _) = packers.find(|(_, signature)| bytes.starts_with(signature))?;
+    Some(format!(
+        "this file is compressed with {packer}; unpack it first"
+    ))
 }
 
 fn broken(name: &str, cause: impl std::fmt::Display) -> Error {
@@ -52,23 +105,19 @@ impl<R: Read + Seek> Archive<R> {
             packed = packed.saturating_add(member.compressed_size());
             unpacked = unpacked.saturating_add(member.size());
         }
-        if unpacked > max_bytes.min(packed.saturating_mul(MAX_RATIO).max(MAX_BYTES_AT_ANY_RATIO)) {
-            let limit = format!(
-                "{} MB, or {MAX_RATIO} times the zip's size",
-                max_bytes / 1_000_000
-            );
-            return Err(Error::input(
-                name,
-                format!(
-                    "it unpacks to {} MB, past the limit of {limit}; unpack the texts you need",
-                    unpacked / 1_000_000
-                ),
-            ));
+        if unpacked > max_unpacked(packed, max_bytes) {
+            let size = (unpacked / 1_000_000).to_string();
+            return Err(past_the_limit(name, &size, max_bytes));
         }
         Ok(Self {
             name: name.to_owned(),
             zip,
         })
+    }
+
+    /// The paths in it, in any order.
+    pub fn paths(&self) -> Vec<String> {
+        self.zip.file_names().flatten().map(Into::into).collect()
     }
 
     /// The files in it. One whose path leads outside the zip is an error of its own.
@@ -92,16 +141,10 @@ impl<R: Read + Seek> Archive<R> {
             Ok(path) => path.into(),
             Err(_) => member.name().map_err(|cause| broken(&self.name, cause))?,
         };
-        let path = path.replace('\\', "/");
-        if member.enclosed_name().is_none()
-            || path.starts_with('/')
-            || path.split('/').any(|step| step == "..")
-        {
-            return Err(Error::input(
-                format!("{}!{path}", self.name),
-                "the name leads outside the zip, so the file was not read",
-            ));
+        if member.enclosed_name().is_none() {
+            return Err(leads_outside(&self.name, &path.replace('\\', "/"), "zip"));
         }
+        let path = checked_path(&self.name, &path, "zip")?;
         Ok(Some(Member {
             index,
             size: member.size(),
