@@ -238,7 +238,14 @@ fn vertical(
         .filter(|paragraph| !paragraph.trim().is_empty())
     {
         lines.push_str("<p>\n");
+        let mut last_end = None;
         for token in pattern!(r"\w+(?:[-'’]\w+)*|[^\s\p{C}]").find_iter(paragraph) {
+            // Sketch Engine's glue, by which the text can be put together again.
+            if let Some(end) = last_end.replace(token.end())
+                && !paragraph[end..token.start()].contains(char::is_whitespace)
+            {
+                lines.push_str("<g/>\n");
+            }
             lines.extend([&*partial_escape(token.as_str()), "\n"]);
         }
         lines.push_str("</p>\n");

@@ -123,9 +123,9 @@ fn an_export_that_is_read_back_has_its_metadata() {
         }
     }
     folder.run("export study --to v --as vertical");
-    folder.fails(
-        "extract v",
-        &["corpus.vrt: this kind of export is for other tools"],
+    assert_eq!(
+        folder.rows("extract v").len(),
+        parse(&folder.read("v/manifest.csv")).len()
     );
     back.run("split again --ready-made");
     assert_eq!(back.rows("distance again"), folder.rows("distance study"));
