@@ -56,6 +56,13 @@ enum Benchmark {
         /// A folder of Gutenberg books
         books: PathBuf,
     },
+    /// Reading treebanks, OCR output, office files and the like, against their usual libraries
+    Formats {
+        /// A Python with conllu, lxml, mistune, nltk, odfpy and python-docx installed
+        python: PathBuf,
+        /// A folder with files of any of these formats, at any depth
+        folder: PathBuf,
+    },
     /// Transcription and demutation, against the PLD authors' script
     Transcription {
         /// Their transcript.perl
@@ -80,6 +87,9 @@ fn main() -> Result<()> {
         }) => adaptation::compare(&python, &fasttext, &corpus),
         Some(Benchmark::Extraction { python, tei, books }) => {
             extraction::compare(&python, &tei, &books)
+        }
+        Some(Benchmark::Formats { python, folder }) => {
+            extraction::compare_formats(&python, &folder)
         }
         Some(Benchmark::Transcription {
             script,
