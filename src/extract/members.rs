@@ -47,8 +47,6 @@ fn hash_of_lines(markup: &str) -> String {
         start = end + 1;
     }
     let digest = hasher.finalize();
-    digest[..8]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    let first_bytes = digest.first_chunk().expect("a digest has 32 bytes");
+    format!("{:016x}", u64::from_be_bytes(*first_bytes))
 }

@@ -1,6 +1,7 @@
 //! Markup in a file that no reader of markup has claimed. Taken for plain text, its tags would be
 //! measured as language.
 
+use foldhash::HashSet;
 use memchr::{memchr_iter, memmem};
 
 use super::tags::{Tag, is_html_element};
@@ -16,6 +17,10 @@ const WORDS_PER_MARK: usize = 100;
 const SAMPLE_LINES: usize = 50;
 const MIN_ROWS: usize = 5;
 const ROWS_PER_OTHER_LINE: usize = 5;
+
+/// Tags are at most half as various as their words, and one in so many may be spelt like a word.
+/// Set by judgement: in prose, the common words stand in odd and even places alike.
+const TAGS_PER_HOMOGRAPH: usize = 10;
 
 /// Tags in a text that does not open as HTML or XML does.
 pub(in crate::extract) enum Tags<'a> {
@@ -46,7 +51,7 @@ pub(in crate::extract) fn other_markup(opening: &str) -> Option<&'static str> {
         Some("this is LaTeX, which dair does not read; convert it to plain text")
     } else if are_many(templates(opening), opening) {
         Some("this is wiki markup, which dair does not read; save the page as HTML")
-    } else if has_attributes_on_words(opening) {
+    } else if has_attributes_on_words(opening) || alternates_words_and_tags(opening) {
         Some("the words carry annotation that dair does not know; convert it to CoNLL-U")
     } else if is_table(opening) {
         Some(
@@ -93,6 +98,33 @@ fn has_attributes_on_words(opening: &str) -> bool {
     attributes >= MIN_MARKS
         && attributes as u64 * 2 > count_words(opening)
         && memchr_iter(b'<', opening.as_bytes()).count() < attributes / 2
+}
+
+/// As in `o DET rei N`, with a whole number of pairs on every line.
+fn alternates_words_and_tags(opening: &str) -> bool {
+    let (mut words, mut tags) = (HashSet::default(), HashSet::default());
+    let mut rows = 0;
+    for line in opening
+        .lines()
+        .filter(|line| !line.is_empty())
+        .take(SAMPLE_LINES)
+    {
+        if !line.split_ascii_whitespace().count().is_multiple_of(2) {
+            return false;
+        }
+        let mut tokens = line.split_ascii_whitespace();
+        while let (Some(word), Some(tag)) = (tokens.next(), tokens.next()) {
+            if word.contains(char::is_alphabetic) {
+                words.insert(word);
+                tags.insert(tag);
+            }
+        }
+        rows += 1;
+    }
+    rows >= MIN_ROWS
+        && tags.len() >= TAGS_PER_HOMOGRAPH
+        && tags.len() * 2 <= words.len()
+        && tags.intersection(&words).count() * TAGS_PER_HOMOGRAPH <= tags.len()
 }
 
 fn is_table(opening: &str) -> bool {

@@ -1,4 +1,8 @@
+mod annotated;
+mod documents;
 mod gutenberg;
+mod markup;
+mod ocr;
 mod options;
 mod tei;
 

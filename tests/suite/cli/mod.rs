@@ -3,6 +3,7 @@
 mod adapting;
 mod catalogue;
 mod comparing;
+mod corpus_formats;
 mod faults;
 mod fetching;
 mod format_1;

@@ -4,6 +4,7 @@
 
 mod adaptation;
 mod comparisons;
+mod corpus_formats;
 mod distances;
 mod fetching;
 mod formats;

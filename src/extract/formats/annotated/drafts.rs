@@ -38,7 +38,7 @@ impl<'a> Draft<'a> {
 
     /// Writes a token of a file that does not, and spaces punctuation as is usual.
     pub fn write_spaced(&mut self, token: &str) {
-        if token.chars().all(|c| CLOSING.contains(&c)) {
+        if !token.is_empty() && token.chars().all(|c| CLOSING.contains(&c)) {
             self.writer.attach();
         }
         self.write(token, !OPENING.contains(&token));

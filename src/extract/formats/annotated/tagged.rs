@@ -38,8 +38,11 @@ impl Reader for Tagged {
             return Ok(false);
         }
         let sample: Vec<&str> = sample(file.opening()?).collect();
-        let fitting = Notation::of(&sample).fitting(&sample);
-        Ok(sample.len() >= MIN_TOKENS && nearly_all(fitting, sample.len()))
+        // In XML, a few addresses may be all the words among the first tags.
+        let first = tokens(file.opening()?).take(SAMPLE);
+        let elements = first.filter(|token| is_element(token)).count();
+        Ok(sample.len() >= MIN_TOKENS.max(elements)
+            && nearly_all(Notation::of(&sample).fitting(&sample), sample.len()))
     }
 
     fn read(&self, file: &Input) -> Result<Vec<Extracted>> {
@@ -52,7 +55,7 @@ impl Reader for Tagged {
         let mut after_blank_line = Gap::Paragraph;
         for (_, line) in lines(source) {
             let mut count = 0;
-            for token in tokens(line).filter(|token| Tag::whole(token).is_none()) {
+            for token in tokens(line).filter(|token| !is_element(token)) {
                 count += 1;
                 match (notation.split(token), &mut penn) {
                     (Some((word, tag)), Some(leaves)) => leaves.write(tag, word, draft),
@@ -91,20 +94,25 @@ fn is_word(token: &str) -> bool {
     token.contains(char::is_alphanumeric)
 }
 
+fn is_element(token: &str) -> bool {
+    Tag::whole(token).is_some()
+}
+
 /// What stands between spaces. A tag such as `<s n="1">` is one piece, but `<P_2>/CODE` is a token.
 fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         text = text.trim_ascii_start();
+        let bytes = text.as_bytes();
         let is_annotated = |tag: &Tag| text[tag.length..].starts_with(SEPARATORS.map(char::from));
+        let ends_token = |&at: &usize| {
+            bytes[at].is_ascii_whitespace() || (bytes[at] == b'<' && bytes[at..].starts_with(b"</"))
+        };
         let end = match Tag::opening(text).filter(|tag| !is_annotated(tag)) {
             Some(tag) => Some(tag.length),
-            None => text.bytes().position(|byte| byte.is_ascii_whitespace()),
+            None => (1..bytes.len()).find(ends_token),
         };
-        let mut token;
+        let token;
         (token, text) = text.split_at(end.unwrap_or(text.len()));
-        if let Some(sentence) = token.strip_suffix("</s>").filter(|rest| !rest.is_empty()) {
-            token = sentence;
-        }
         (!token.is_empty()).then_some(token)
     })
 }
@@ -142,17 +150,21 @@ impl Notation {
     /// Dates and addresses have slashes too, but no tags.
     fn fitting(self, sample: &[&str]) -> usize {
         let is_tag = |label: &str| {
-            label.is_ascii() && (label.contains(char::is_alphabetic) || !is_word(label))
+            label.is_ascii()
+                && !label.contains('>')
+                && (label.contains(char::is_alphabetic) || !is_word(label))
         };
         let has_tag = |labels: &str| {
             let mut labels = labels.split(char::from(self.separator));
             !labels.clone().any(str::is_empty) && labels.any(is_tag)
         };
         let labelled = sample.iter().filter_map(|token| self.split(token));
-        labelled.filter(|(_, labels)| has_tag(labels)).count()
+        labelled
+            .filter(|(word, labels)| !word.is_empty() && has_tag(labels))
+            .count()
     }
 
-    /// A token's word, and its labels.
+    /// A token's word, which an empty category lacks, and its labels.
     fn split(self, token: &str) -> Option<(&str, &str)> {
         let from_the_end = token.bytes().enumerate().rev();
         let mut separators = from_the_end.filter(|&(_, byte)| byte == self.separator);
@@ -161,7 +173,7 @@ impl Notation {
         if at + 1 == token.len() {
             at = separators.next()?.0;
         }
-        (at > 0).then(|| (&token[..at], &token[at + 1..]))
+        Some((&token[..at], &token[at + 1..]))
     }
 
     /// The Penn historical corpora have tagged files too, which their ids and codes give away.

@@ -199,7 +199,7 @@ fn hidden_length(rest: &str, tag: Option<Tag>) -> Option<usize> {
         Some(tag) if tag.name == "script" => "</script>",
         Some(tag) if tag.name == "style" => "</style>",
         None if rest.starts_with("<!--") => "-->",
-        None if rest.starts_with("<?xml") || rest.starts_with("<!DOCTYPE") => ">",
+        None if rest.starts_with("<?") || rest.starts_with("<!") => ">",
         _ => return None,
     };
     Some(rest.find(end).map_or(rest.len(), |at| at + end.len()))

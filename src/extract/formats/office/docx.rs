@@ -26,9 +26,6 @@ const BESIDE_THE_BODY: [(&str, Reason); 5] = [
     ("word/footer", Reason::PageFurniture),
 ];
 
-/// The fonts of symbols use these codes, which mean nothing without them.
-const PRIVATE_USE: std::ops::RangeInclusive<char> = '\u{e000}'..='\u{f8ff}';
-
 register!(Docx);
 
 struct Docx;
@@ -64,7 +61,7 @@ impl Reader for Docx {
         })?;
         for (start, reason) in BESIDE_THE_BODY {
             for path in paths.iter().filter(|path| is_part(path, start)) {
-                package.read(path, |root| contents.drop(root, reason, &role))?;
+                package.read(path, |root| contents.account_for(root, reason, &role))?;
             }
         }
         let mut text = contents.finish(metadata(&mut package)?);
@@ -160,7 +157,8 @@ fn paragraph(node: Node) -> Role {
     }
 }
 
+/// In fonts of symbols, the codes of one byte and those for private use stand for pictures.
 fn symbol(node: Node) -> Option<char> {
     let code = u32::from_str_radix(&node.attribute("char")?, 16).ok()?;
-    char::from_u32(code).filter(|c| !PRIVATE_USE.contains(c))
+    char::from_u32(code).filter(|c| !matches!(c, '\0'..='\u{ff}' | '\u{e000}'..='\u{f8ff}'))
 }

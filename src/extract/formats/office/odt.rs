@@ -46,7 +46,7 @@ impl Reader for Odt {
         package.read_if_there("styles.xml", |root| {
             for pages in root.elements().filter(|part| part.is("master-styles")) {
                 let role = |node: Node| role(node, &HashSet::default());
-                contents.drop(pages, Reason::PageFurniture, &role);
+                contents.account_for(pages, Reason::PageFurniture, &role);
             }
         })?;
         let mut metadata = Metadata::default();
@@ -99,6 +99,7 @@ fn role(node: Node, struck_out: &HashSet<String>) -> Role {
         "alphabetical-index" | "bibliography" => Role::Dropped(Reason::BackMatter),
         "frame" | "custom-shape" if is_illustration(node) => Role::Dropped(Reason::Illustrations),
         "frame" | "custom-shape" => Role::Floating,
+        "title" | "desc" => Role::Dropped(Reason::Illustrations),
         // Who made a change and when, the marks of notes and lists, and the patterns of indexes.
         "change-info" | "creator" | "creator-initials" | "date" | "date-string"
             if !is_field(node) =>
@@ -115,13 +116,18 @@ fn role(node: Node, struck_out: &HashSet<String>) -> Role {
     }
 }
 
-/// A picture with its caption is a box of text that has a further frame in its first paragraph.
+/// A picture with its caption is a box of one paragraph, which holds a further frame.
 fn is_illustration(frame: Node) -> bool {
     let boxed = frame.elements().filter(|child| child.is("text-box"));
-    let first_paragraph = boxed.flat_map(Node::elements).next();
-    let is_picture = |node: Node| node.is("image") || node.is("object");
-    frame.elements().any(is_picture)
-        || first_paragraph.is_some_and(|first| first.elements().any(|child| child.is("frame")))
+    let mut paragraphs = boxed.flat_map(Node::elements);
+    let is_captioned = match (paragraphs.next(), paragraphs.next()) {
+        (Some(only), None) => only.elements().any(|child| child.is("frame")),
+        _ => false,
+    };
+    is_captioned
+        || frame
+            .elements()
+            .any(|child| child.is("image") || child.is("object"))
 }
 
 /// A date within a sentence has a style or a value, unlike that of a comment.

@@ -48,7 +48,7 @@ impl Contents {
     }
 
     /// Accounts for the text within an element that is not read.
-    pub fn drop(&mut self, node: Node, reason: Reason, roles: Roles) {
+    pub fn account_for(&mut self, node: Node, reason: Reason, roles: Roles) {
         let mut inner = Self::default();
         inner.read(node, roles);
         self.dropped.add(reason, &inner.writer.finish());

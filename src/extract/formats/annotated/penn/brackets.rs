@@ -11,6 +11,7 @@ pub(super) enum Step<'a> {
     Close,
     /// A word without a label.
     Stray(&'a str),
+    Comment(&'a str),
 }
 
 pub(super) struct Brackets<'a> {
@@ -42,13 +43,13 @@ impl<'a> Brackets<'a> {
         self.take_while(|byte| byte > b' ' && byte != b'(' && byte != b')')
     }
 
-    fn skip_comment(&mut self) -> bool {
+    fn comment(&mut self) -> Option<&'a str> {
         let rest = &self.source[self.at..];
-        let Some((_, end)) = COMMENTS.iter().find(|(start, _)| rest.starts_with(start)) else {
-            return false;
-        };
-        self.at += rest.find(end).map_or(rest.len(), |at| at + end.len());
-        true
+        let (start, end) = COMMENTS.iter().find(|(start, _)| rest.starts_with(start))?;
+        let rest = &rest[start.len()..];
+        let (comment, after) = rest.split_once(end).unwrap_or((rest, ""));
+        self.at = self.source.len() - after.len();
+        Some(comment)
     }
 
     fn after_opening_bracket(&mut self) -> Step<'a> {
@@ -69,21 +70,21 @@ impl<'a> Iterator for Brackets<'a> {
     type Item = Step<'a>;
 
     fn next(&mut self) -> Option<Step<'a>> {
-        loop {
-            self.take_while(|byte| byte <= b' ');
-            self.step_start = self.at;
-            match self.source.as_bytes().get(self.at)? {
-                b'(' => {
-                    self.at += 1;
-                    return Some(self.after_opening_bracket());
-                }
-                b')' => {
-                    self.at += 1;
-                    return Some(Step::Close);
-                }
-                _ if self.skip_comment() => {}
-                _ => return Some(Step::Stray(self.word())),
+        self.take_while(|byte| byte <= b' ');
+        self.step_start = self.at;
+        Some(match self.source.as_bytes().get(self.at)? {
+            b'(' => {
+                self.at += 1;
+                self.after_opening_bracket()
             }
-        }
+            b')' => {
+                self.at += 1;
+                Step::Close
+            }
+            _ => match self.comment() {
+                Some(comment) => Step::Comment(comment),
+                None => Step::Stray(self.word()),
+            },
+        })
     }
 }

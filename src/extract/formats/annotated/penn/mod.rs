@@ -45,7 +45,7 @@ impl Reader for Penn {
                     let is_label = !label.starts_with(char::is_lowercase);
                     labelled += usize::from(is_label && !word.contains(' '));
                 }
-                Step::Close => {}
+                Step::Close | Step::Comment(_) => {}
                 // Prose may open with a bracket, but not with a tree.
                 Step::Leaf(..) | Step::Stray(_) if leaves == 0 => return Ok(false),
                 Step::Leaf(..) | Step::Stray(_) => leaves += 1,
@@ -95,6 +95,7 @@ fn read_trees<'a>(source: &'a str, leaves: &mut Leaves<'a>) -> Result<Drafts<'a>
             Step::Leaf(label, word) => leaves.write(label, word, drafts.current()),
             Step::Stray(text) if depth > 0 => leaves.write("", text, drafts.current()),
             Step::Stray(text) => drafts.current().dropped.add(Reason::Annotation, text),
+            Step::Comment(text) => drafts.current().dropped.add(Reason::Notes, text),
             Step::Close if depth == 0 => {
                 return Err(unbalanced(brackets.step_start, "this `)` closes nothing"));
             }
