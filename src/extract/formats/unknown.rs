@@ -22,6 +22,9 @@ const ROWS_PER_OTHER_LINE: usize = 5;
 /// Set by judgement: in prose, the common words stand in odd and even places alike.
 const TAGS_PER_HOMOGRAPH: usize = 10;
 
+/// Set by judgement: a tagged text has a label for nearly every word, and prose for next to none.
+const WORDS_PER_LABEL: u64 = 3;
+
 /// Tags in a text that does not open as HTML or XML does.
 pub(in crate::extract) enum Tags<'a> {
     Html,
@@ -53,6 +56,10 @@ pub(in crate::extract) fn other_markup(opening: &str) -> Option<&'static str> {
         Some("this is wiki markup, which dair does not read; save the page as HTML")
     } else if has_attributes_on_words(opening) || alternates_words_and_tags(opening) {
         Some("the words carry annotation that dair does not know; convert it to CoNLL-U")
+    } else if is_mostly_labels(opening, *b"(((") {
+        Some("this has labelled trees among other text; give --read-as penn")
+    } else if is_mostly_labels(opening, *b"/_|") {
+        Some("this has tagged words among other text; give --read-as tagged")
     } else if is_table(opening) {
         Some(
             "this is a table with a token to a line; \
@@ -98,6 +105,26 @@ fn has_attributes_on_words(opening: &str) -> bool {
     attributes >= MIN_MARKS
         && attributes as u64 * 2 > count_words(opening)
         && memchr_iter(b'<', opening.as_bytes()).count() < attributes / 2
+}
+
+/// Whether the text is full of labels in capitals that follow one of these signs, as in `(NP` or
+/// `rei/NN`. Such a corpus goes unrecognised if it opens with a long header.
+fn is_mostly_labels(opening: &str, [first, second, third]: [u8; 3]) -> bool {
+    let bytes = opening.as_bytes();
+    let is_label = |&at: &usize| {
+        let following = &bytes[at + 1..];
+        let capitals = following
+            .iter()
+            .take_while(|byte| byte.is_ascii_uppercase());
+        let length = capitals.count();
+        length > 0
+            && following
+                .get(length)
+                .is_some_and(|&next| next == b'-' || next <= b' ')
+    };
+    let signs = memchr::memchr3_iter(first, second, third, bytes);
+    let labels = signs.filter(is_label).count();
+    labels >= MIN_ROWS && labels as u64 * WORDS_PER_LABEL > count_words(opening)
 }
 
 /// As in `o DET rei N`, with a whole number of pairs on every line.

@@ -158,6 +158,10 @@ fn each_dialect_of_trees_gives_its_words() {
             "( (IP (P d@) (D @el) (N mur) (P par=mi) (D l#) (N eve) (C qu') (PRO i[l]) (PON ,)))",
             "del mur par mi leve qu'il,",
         ),
+        (
+            "( (IP (N gra<n>de) (PUNC <slash>) (NUM 3$$4) (N <font>a<$$font>)))",
+            "grande / 3/4 a",
+        ),
         ("( (IP (C un') (H eyn^eye) (PUNC %EXCL%)))", "un' eyn!"),
         (
             "( (IP (N (ORTHO hus) (META (CASE nom))) (V (ORTHO steit))))",

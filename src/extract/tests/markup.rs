@@ -23,6 +23,14 @@ fn unknown_markup_is_refused_unless_it_is_called_plain() {
         (&pairs.join("\n"), "annotation that dair does not know"),
         (&"rei\tN\trei\n".repeat(5), "--read-as vertical"),
         (&"rei NN B-NP\n".repeat(5), "a token to a line"),
+        (
+            &format!("Um corpus\n{}", "( (NP (D o) (N rei)))\n".repeat(5)),
+            "--read-as penn",
+        ),
+        (
+            &("Um corpus ".repeat(20) + &"o/D rei/N ".repeat(30)),
+            "--read-as tagged",
+        ),
     ] {
         let message = refusal(source);
         assert!(message.contains(problem), "{message}");

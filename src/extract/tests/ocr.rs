@@ -49,7 +49,8 @@ fn page_is_read_in_its_reading_order_and_at_one_level() {
          <RegionRefIndexed index='10' regionRef='b'/><RegionRefIndexed index='9' regionRef='a'/>\
          </OrderedGroup></ReadingOrder>\
          <TextRegion id='c'>{four}</TextRegion>\
-         <TextRegion id='b'><TextLine><Word>{two}</Word><Word>{three}</Word></TextLine></TextRegion>\
+         <TextRegion id='b'><TextLine><Word>{two}</Word><Word>{three}</Word></TextLine>\
+         </TextRegion>\
          <TextRegion id='a'><TextLine><Word>{stale}</Word>\
          <TextEquiv index='2'><Unicode>vm</Unicode></TextEquiv>\
          <TextEquiv index='1'><Unicode>um</Unicode></TextEquiv></TextLine>{stale}</TextRegion>\

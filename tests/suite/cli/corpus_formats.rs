@@ -189,7 +189,8 @@ fn exports_for_other_tools_read_back_with_their_words_and_metadata() {
     folder.write(
         "m.csv",
         "file,title,author,year,genre,language\n\
-         a.txt,\"O \"\"rei\"\" & <eu> a\\\",Ana Dias,1190-1210,fiction,pt\nb.txt,Fim,Rui,1500,,gl\n",
+         a.txt,\"O \"\"rei\"\" & <eu> a\\\",Ana Dias,1190-1210,fiction,pt\n\
+         b.txt,Fim,Rui,1500,,gl\n",
     );
     folder.run("add s --folders part/group --metadata m.csv");
     folder.run("split own --ready-made");

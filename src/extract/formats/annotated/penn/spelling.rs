@@ -18,17 +18,8 @@ const LETTERS: [(char, char); 11] = [
     ('L', '£'),
 ];
 
-/// What stands within words for characters that trees cannot hold. An editor's brackets around
-/// letters go, as they do in plain text.
-const ESCAPES: [(&str, &str); 7] = [
-    ("<dash/>", "-"),
-    ("<dash>", "-"),
-    ("<paren>", "("),
-    ("<$$paren>", ")"),
-    ("</paren>", ")"),
-    ("<bracket>", ""),
-    ("<$$bracket>", ""),
-];
+/// Set by judgement: between angle brackets, anything longer is the name of a tag.
+const MAX_SUPPLIED_LETTERS: usize = 3;
 
 #[derive(Clone, Copy, Default)]
 pub(in crate::extract::formats::annotated) struct Dialect {
@@ -84,7 +75,12 @@ impl Dialect {
 
     /// The word as its source has it. `spelt` is room for one that has to be changed.
     pub(super) fn spell<'a>(self, word: &'a str, spelt: &'a mut String) -> &'a str {
-        let is_sign = |byte| matches!(byte, b'+' | b'=' | b'_' | b'<' | b'[' | b']' | b'{' | b'}');
+        let is_sign = |byte| {
+            matches!(
+                byte,
+                b'+' | b'$' | b'=' | b'_' | b'<' | b'[' | b']' | b'{' | b'}'
+            )
+        };
         if !word.bytes().any(is_sign) || !word.contains(char::is_alphanumeric) {
             return word;
         }
@@ -94,17 +90,14 @@ impl Dialect {
         spelt.clear();
         let mut rest = word.chars();
         loop {
-            let escape = ESCAPES.iter().find_map(|(escape, characters)| {
-                Some((characters, rest.as_str().strip_prefix(escape)?))
-            });
-            if let Some((characters, after)) = escape {
+            if let Some((characters, after)) = leading_escape(rest.as_str()) {
                 spelt.push_str(characters);
                 rest = after.chars();
                 continue;
             }
             match rest.next() {
                 None => return spelt,
-                Some('[' | ']' | '{' | '}') => {}
+                Some('[' | ']' | '{' | '}' | '<' | '>') => {}
                 Some('=') if has_superscripts => {}
                 Some('=' | '_') => spelt.push(' '),
                 // It marks the next letter as having a sign, but does not say which.
@@ -121,6 +114,27 @@ impl Dialect {
             }
         }
     }
+}
+
+/// What the escape with which `text` opens stands for, and what follows it. Other tags, such as an
+/// editor's `<bracket>`, stand for nothing. A slash is `$$`, even within a tag.
+fn leading_escape(text: &str) -> Option<(&'static str, &str)> {
+    if let Some(after) = text.strip_prefix("$$") {
+        return Some(("/", after));
+    }
+    let within = text.strip_prefix('<')?;
+    let (tag, after) = within.split_at(within.find(['<', '>'])?);
+    let characters = match tag.trim_matches(['/', '$']) {
+        "dash" => "-",
+        "slash" => "/",
+        "apostrophe" => "'",
+        "paren" if tag == "paren" => "(",
+        "paren" => ")",
+        // As in plain text, these are letters that an editor supplied.
+        name if name.chars().count() <= MAX_SUPPLIED_LETTERS => return None,
+        _ => "",
+    };
+    Some((characters, after.strip_prefix('>')?))
 }
 
 /// The punctuation for which a whole token stands.
