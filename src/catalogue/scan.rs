@@ -156,7 +156,7 @@ impl Rows {
         mut files: Vec<Result<File>>,
     ) -> Vec<Result<File>> {
         fn folder(file: &Result<File>) -> Option<&Path> {
-            let file = file.as_ref().ok().filter(|file| !file.is_table())?;
+            let file = file.as_ref().ok().filter(|file| !file.is_no_text())?;
             let local = file
                 .local
                 .as_ref()

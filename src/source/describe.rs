@@ -90,7 +90,7 @@ impl Source {
                 .local
                 .as_ref()
                 .is_some_and(|local| local.depth == 0 && local.member.is_none());
-        !file.is_table() || is_named_alone
+        !file.is_no_text() || is_named_alone
     }
 
     fn is_expected_beside_texts(&self, file: &File) -> bool {

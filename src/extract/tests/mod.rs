@@ -1,6 +1,10 @@
 mod account;
+mod annotated;
+mod documents;
 mod gutenberg;
 mod hyphens;
+mod markup;
+mod ocr;
 mod options;
 mod tei;
 mod tei_header;
