@@ -25,7 +25,6 @@ use regex::Regex;
 
 pub(crate) use checks::check_size;
 pub use checks::{MAX_BYTES, check_is_text};
-pub(crate) use formats::epub::is_epub;
 #[cfg(feature = "network")]
 pub(crate) use formats::wikisource::{lists_works, offer_categories};
 pub(crate) use formats::{markdown::is_markdown, ocr::RecognisedPages};
@@ -33,6 +32,7 @@ pub use options::ReadOptions;
 pub(crate) use options::format_named;
 #[cfg(feature = "network")]
 pub(crate) use page::{running_text, selector};
+pub(crate) use reader::is_zipped_document;
 
 use self::input::Input;
 use crate::model::corpus::Text;
@@ -126,8 +126,8 @@ pub fn extract(name: &str, bytes: Cow<[u8]>, options: &ReadOptions) -> Result<Ve
     let encoding = options.checked_encoding()?;
     let format = options.format.as_deref().map(format_named).transpose()?;
     let is_raw = options.raw || format == Some(RAW);
-    // As it stands, an ePub is a zip and no text.
-    let mut texts = if is_raw && !is_epub(&bytes) {
+    // As it stands, an ePub or a docx is a zip and no text.
+    let mut texts = if is_raw && !is_zipped_document(&bytes) {
         vec![read_raw(name, Cow::Borrowed(&bytes), encoding)?]
     } else {
         let format = format.filter(|_| !is_raw);

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::Extracted;
 use super::formats::unknown::{self, Tags};
 use super::input::{Input, Syntax};
+use super::{Extracted, ReadOptions};
 use crate::{Error, Result, archive};
 
 /// A format of files. See `formats/mod.rs` for how to add one.
@@ -119,4 +119,14 @@ fn unknown_markup(file: &Input, problem: &str) -> Error {
     file.error(format!(
         "{problem}, or give --read-as plain to take it with its markup"
     ))
+}
+
+/// Whether these bytes are one document, such as an ePub, although they are a zip.
+pub(crate) fn is_zipped_document(bytes: &[u8]) -> bool {
+    let options = ReadOptions::default();
+    let file = Input::new("", bytes, None, &options);
+    let claims = |reader: &dyn Reader| {
+        reader.clue() == Clue::Signature && reader.recognises(&file).unwrap_or(false)
+    };
+    bytes.starts_with(b"PK") && readers().into_iter().any(claims)
 }

@@ -16,7 +16,7 @@ use super::provider::register;
 use super::{Context, Found, Provider, Query, Request};
 use crate::archive::Archive;
 use crate::error::refuse;
-use crate::extract::is_epub;
+use crate::extract::is_zipped_document;
 use crate::model::metadata::{Basis, Metadata, language};
 use crate::model::text::did_you_mean;
 use crate::{Error, Result, pattern};
@@ -252,7 +252,8 @@ fn file_name(address: &Url) -> String {
 }
 
 fn is_zip(file_name: &str, bytes: &[u8]) -> bool {
-    file_name.to_lowercase().ends_with(".zip") || (bytes.starts_with(b"PK") && !is_epub(bytes))
+    file_name.to_lowercase().ends_with(".zip")
+        || (bytes.starts_with(b"PK") && !is_zipped_document(bytes))
 }
 
 fn check_download(file_name: &str, bytes: &[u8]) -> Result<(), Rejection> {

@@ -77,7 +77,7 @@ impl Reader for Epub {
 }
 
 /// An ePub is a zip whose first member states its type, or that at least has a container.
-pub(crate) fn is_epub(bytes: &[u8]) -> bool {
+fn is_epub(bytes: &[u8]) -> bool {
     let opening = &bytes[..bytes.len().min(OPENING_BYTES)];
     let directory = &bytes[bytes.len().saturating_sub(DIRECTORY_BYTES)..];
     bytes.starts_with(b"PK\x03\x04")

@@ -5,7 +5,7 @@
 
 mod annotated;
 mod csnag;
-pub(super) mod epub;
+mod epub;
 mod gutenberg;
 mod html;
 mod jsonl;

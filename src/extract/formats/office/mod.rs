@@ -12,7 +12,7 @@ use crate::extract::MAX_BYTES;
 use crate::extract::input::Input;
 use crate::extract::xml::{Document, Node};
 use crate::model::metadata::{Basis, Metadata};
-use crate::model::text::decode;
+use crate::model::text::{Encoding, decode};
 use crate::{Error, Result};
 
 struct Package<'a> {
@@ -36,7 +36,7 @@ impl<'a> Package<'a> {
 
     /// Hands over the root of a part, which must be there.
     fn read(&mut self, path: &str, read: impl FnOnce(Node)) -> Result<()> {
-        let (source, _) = decode(self.archive.read_named(path)?, Some(encoding_rs::UTF_8));
+        let (source, _) = decode(self.archive.read_named(path)?, Some(Encoding::utf8()));
         let document = Document::parse(&source)
             .map_err(|fault| Error::input(format!("{}!{path}", self.name), fault.problem))?;
         read(document.root());
