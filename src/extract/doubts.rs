@@ -14,7 +14,7 @@ pub(super) fn of(text: &Extracted) -> impl Iterator<Item = String> + use<> {
 fn most_went(text: &Extracted) -> Option<String> {
     let reason = text
         .dropped
-        .outweighing(text.text.len() + text.outside_body)?;
+        .outweighing(text.text.len(), text.outside_body)?;
     let (_, words) = text.dropped.words().find(|&(own, _)| own == reason)?;
     Some(format!(
         "most of the body was left out: {} kept, and {} went as {}; --dropped shows what went",

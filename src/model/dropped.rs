@@ -81,15 +81,19 @@ impl Dropped {
         self.0.get(&reason).map_or("", String::as_str)
     }
 
-    /// The reason for which most went, if more of the work went than the `kept` bytes.
-    pub(crate) fn outweighing(&self, kept: usize) -> Option<Reason> {
+    /// The reason for which most of a body went, if more went than the `kept` bytes. Of what went,
+    /// `outside` bytes are known to have stood around the body.
+    pub(crate) fn outweighing(&self, kept: usize, outside: usize) -> Option<Reason> {
         let of_the_work = || {
             self.passages()
                 .filter(|&(reason, _)| reason.is_of_the_work())
         };
         let bytes: usize = of_the_work().map(|(_, text)| text.len()).sum();
-        let (commonest, _) = of_the_work().max_by_key(|(_, text)| text.len())?;
-        (bytes > kept).then_some(commonest)
+        let is_around =
+            |reason| outside > 0 && matches!(reason, Reason::FrontMatter | Reason::BackMatter);
+        let within = of_the_work().filter(|&(reason, _)| !is_around(reason));
+        let (commonest, _) = within.max_by_key(|(_, text)| text.len())?;
+        (bytes > kept + outside).then_some(commonest)
     }
 
     pub(crate) fn add(&mut self, reason: Reason, passage: &str) {

@@ -103,6 +103,7 @@ fn what_stands_before_the_book_goes() {
 fn what_stands_after_the_book_goes() {
     for after in [
         "FIM\n\n\n\n_Novidades_\n\nO FAROL\n\nUma historia que ninguem larga antes de chegar ao fim.\n\nA SERRA, 1 vol. Preço 500\n",
+        "\n\nO FAROL\n\nTerceira edição\n\nUma historia que ninguem larga.\n\nLIVRARIA NOVA\n",
         "FIM\n\n\nTypographia Central, rua Nova\n",
         "\n\nOpmerkingen van de bewerker\n\nTwee regels ontbreken.\n\nfiava\nfiaba\n",
         "\n\nPage 3: «fiba» par «fiava»\nPage 9: «neta» par «neto»\nPage 12: «mr» par «mar»\n",

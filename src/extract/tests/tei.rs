@@ -15,6 +15,10 @@ fn words_stay_whole_in_tei() {
         ),
         ("<p>cora-<lb/>ção e ca<pb/>sa</p>", "coração e casa"),
         (
+            "<p><ruby><rb>山</rb><rt>やま</rt></ruby>は<gap unit='char'/>高い</p>",
+            "山は高い",
+        ),
+        (
             "<p>uma ca<gap extent='1 letter'><desc>•</desc></gap>a velha</p>",
             "uma velha",
         ),

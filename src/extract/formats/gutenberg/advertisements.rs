@@ -4,6 +4,8 @@
 //! The limits below were set by judgement. Each trades leaving advertisements in against losing
 //! the end of a book that talks of money.
 
+use regex::Regex;
+
 use super::paragraphs::{self, Paragraph, drop_all, section_length};
 use crate::model::dropped::Reason;
 use crate::model::metadata::word_lists::phrases;
@@ -25,6 +27,9 @@ const MAX_BYTES_BEFORE_PRICE: usize = 400;
 const ENDING_PERCENT: usize = 30;
 const MAX_BYTES_PER_SIGN: usize = 1500;
 
+/// Without an ending or prices, it takes this many lines of the book trade.
+const MIN_DISPLAYED_SIGNS: usize = 2;
+
 /// A printer's name is among this many last paragraphs, and is shorter than this.
 const COLOPHON_PARAGRAPHS: usize = 6;
 const MAX_COLOPHON_BYTES: usize = 250;
@@ -37,6 +42,7 @@ pub(super) fn mark(paragraphs: &mut [Paragraph]) {
     drop_all(&mut paragraphs[start..], Reason::Advertisements);
     mark_after_the_end(paragraphs);
     mark_colophon(paragraphs);
+    mark_displayed(paragraphs);
 }
 
 /// An appendix may follow "The End" too, so each section is judged by itself.
@@ -54,7 +60,7 @@ fn mark_after_the_end(paragraphs: &mut [Paragraph]) {
     let Some(after) = after_the_end.or_else(|| last_part.iter().position(names_printer)) else {
         return;
     };
-    let sign = phrases!("(?i)@{gutenberg.prices}|@{gutenberg.book_trade}|@{gutenberg.other_books}");
+    let sign = trade_sign();
     let mut at = ending + after;
     // The sections since this one have had too little prose to be the author's.
     let mut doubtful = at;
@@ -78,6 +84,39 @@ fn mark_after_the_end(paragraphs: &mut [Paragraph]) {
             doubtful = at;
         }
     }
+}
+
+/// Closing sections that display the book trade's words on lines of their own, as no chapter does.
+fn mark_displayed(paragraphs: &mut [Paragraph]) {
+    let first = paragraphs::start_of_last(MAX_PERCENT, paragraphs);
+    let mut start = paragraphs.len();
+    let (mut signs, mut bytes, mut all_signs) = (0, 0, 0);
+    for (at, paragraph) in paragraphs.iter().enumerate().skip(first).rev() {
+        if paragraph.is_kept() {
+            bytes += paragraph.text.len();
+            signs +=
+                usize::from(!paragraph.is_running_text() && trade_sign().is_match(paragraph.text));
+        }
+        if bytes > (signs + 1) * MAX_BYTES_BETWEEN_PRICES {
+            break;
+        }
+        let is_set_apart = paragraph.opens_section() || paragraph.is_divider();
+        if is_set_apart && signs == 0 && bytes > MAX_BYTES_BEFORE_PRICE {
+            break;
+        }
+        if is_set_apart && bytes <= signs * MAX_BYTES_BETWEEN_PRICES {
+            all_signs += signs;
+            (signs, bytes) = (0, 0);
+            start = at;
+        }
+    }
+    if all_signs >= MIN_DISPLAYED_SIGNS {
+        drop_all(&mut paragraphs[start..], Reason::Advertisements);
+    }
+}
+
+fn trade_sign() -> &'static Regex {
+    phrases!("(?i)@{gutenberg.prices}|@{gutenberg.book_trade}|@{gutenberg.other_books}")
 }
 
 fn mark_colophon(paragraphs: &mut [Paragraph]) {

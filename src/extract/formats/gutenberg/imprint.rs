@@ -14,6 +14,9 @@ const MAX_LINE_BYTES: usize = 130;
 /// An imprint up to this year that stands beside a later one is that of the book reprinted.
 const LAST_EARLY_YEAR: i32 = 1800;
 
+/// After this year, a "first edition" is mostly that of a reprint in a series.
+const LAST_FIRST_EDITION: i32 = 1930;
+
 /// A name, with the word before it, has no more words than this.
 const MAX_NAME_WORDS: usize = 7;
 
@@ -32,7 +35,7 @@ pub(super) fn year_of(line: &str) -> Option<Years> {
     let folded = fold(line);
     let mut words = folded
         .split(|c: char| !c.is_alphabetic())
-        .filter(|word| word.len() > 3);
+        .filter(|word| word.len() > 2);
     let names_month = words.any(|word| word_lists::contains("date.months", word));
     if names_month
         && !phrases!("(?i)@{gutenberg.first_edition}|@{gutenberg.book_trade}").is_match(line)
@@ -76,7 +79,8 @@ pub(super) fn offer(lines: &[String], metadata: &mut Metadata) {
         let is_reprinted = years.to <= LAST_EARLY_YEAR
             && years < latest
             && phrases!(r"(?i)\b@{gutenberg.imprint}\b").is_match(line);
-        let is_first = phrases!("(?i)@{gutenberg.first_edition}").is_match(line);
+        let is_first = years.to <= LAST_FIRST_EDITION
+            && phrases!("(?i)@{gutenberg.first_edition}").is_match(line);
         if is_reprinted || (is_first && !phrases!("(?i)@{gutenberg.this_edition}").is_match(line)) {
             offer("year", years, line);
         }

@@ -15,6 +15,10 @@ const BYTES_PER_DASH: usize = 70;
 /// A book has a list under one heading at most this often.
 const MAX_REPEATS: usize = 2;
 
+/// A list goes on past this many paragraphs without pages, if a short entry with one follows.
+const MAX_DOUBTFUL: usize = 3;
+const MAX_ENTRY_LINES: usize = 3;
+
 /// After a section break, a list goes on if one of this many paragraphs has page numbers.
 const LOOKAHEAD: usize = 3;
 
@@ -58,36 +62,37 @@ pub(super) fn mark(paragraphs: &mut [Paragraph]) {
 fn list_length(rest: &[Paragraph]) -> usize {
     // Up to here it is surely the list. Short lines after that may be the book's own beginning.
     let mut sure = 1;
+    // The paragraphs of running text since then.
+    let mut doubtful = 0;
     for (at, paragraph) in rest.iter().enumerate().skip(1) {
         let goes_on = || rest[at..].iter().take(LOOKAHEAD).any(has_pages_throughout);
-        if !paragraph.is_kept() && at + 1 < rest.len() && goes_on() {
-            continue;
-        }
-        if !paragraph.is_kept() || (at > 1 && paragraph.opens_section() && !goes_on()) {
-            return at;
-        }
-        if at > 2 && paragraph.bare().eq_ignore_ascii_case(rest[1].bare()) && !goes_on() {
-            return at;
+        let repeats_first_entry = at > 2 && paragraph.bare().eq_ignore_ascii_case(rest[1].bare());
+        if (!paragraph.is_kept() || (at > 1 && paragraph.opens_section()) || repeats_first_entry)
+            && !goes_on()
+        {
+            return if doubtful == 0 { at } else { sure };
         }
         let is_first = at == 1 && !paragraph.is_prose() && !paragraph.opens_section();
+        // A stanza may end in the number of its line.
+        let is_paged = ends_in_page(paragraph.text)
+            && (doubtful == 0 || paragraph.text.lines().count() <= MAX_ENTRY_LINES);
         if is_first
-            || ends_in_page(paragraph.text)
+            || is_paged
             || has_pages_throughout(paragraph)
-            || is_numbered(paragraph)
+            || (doubtful == 0 && is_numbered(paragraph))
         {
-            sure = at + 1;
+            (sure, doubtful) = (at + 1, 0);
         } else if paragraph.is_running_text()
             && paragraph.text.contains('\n')
             && !is_summary(paragraph)
         {
-            // One entry may lack its page.
-            let is_among_entries = sure > 1 && goes_on();
-            if !is_among_entries {
+            doubtful += 1;
+            if doubtful > MAX_DOUBTFUL || (sure == 1 && paragraph.is_prose()) {
                 return sure;
             }
         }
     }
-    rest.len()
+    if doubtful == 0 { rest.len() } else { sure }
 }
 
 fn ends_in_page(line: &str) -> bool {

@@ -95,6 +95,13 @@ fn without_emphasis(book: &str) -> String {
     for at in marks {
         kept.push_str(&book[copied..at]);
         copied = at + 1;
+        // The space before `_Marsellesa_` may have been left out, but not that in `S^{T}`.
+        if book.as_bytes()[at] == b'_'
+            && kept.ends_with(char::is_lowercase)
+            && book[copied..].starts_with(char::is_uppercase)
+        {
+            kept.push(' ');
+        }
     }
     kept + &book[copied..]
 }

@@ -45,6 +45,11 @@ pub(super) fn mark(paragraphs: &mut [Paragraph], author: Option<&str>) -> Vec<St
             .get(at + 1)
             .filter(|next| !next.opens_section() && next.is_kept());
         let is_running = paragraph.is_running_text();
+        // Past the imprint's own section, a name is that of a chapter's subject or author.
+        let has_left_imprint = publishers_end > 0
+            && paragraphs[publishers_end..=at]
+                .iter()
+                .any(Paragraph::opens_section);
         if paragraph.opens_section()
             && !is_running
             && next.is_some_and(|next| next.is_running_text() && !is_publishers(next))
@@ -54,7 +59,9 @@ pub(super) fn mark(paragraphs: &mut [Paragraph], author: Option<&str>) -> Vec<St
             (end, publishers_end) = (at + 1, at + 1);
         } else if is_running {
             running_bytes += paragraph.text.len();
-        } else if follows_by || names_people(paragraph, author) || has_year(paragraph) {
+        } else if has_year(paragraph)
+            || (!has_left_imprint && (follows_by || names_people(paragraph, author)))
+        {
             end = at + 1;
         }
         if running_bytes > MAX_RUNNING_BYTES {

@@ -124,6 +124,8 @@ fn date(element: Node) -> Option<Date> {
     let from = year_in(element, &["when", "value", "notBefore", "from"]);
     let to = year_in(element, &["when", "value", "notAfter", "to"]);
     let date = match (from, to) {
+        // Editing programs fill an empty field with the year 1.
+        (Some(1), Some(1)) => Date::parse(&element.text())?,
         (Some(from), Some(to)) => Date::Within(Years { from, to }),
         (None, None) if !is_in_our_calendar(element, "calendar") => return None,
         (None, None) => Date::find(&element.text())?,
@@ -224,17 +226,19 @@ pub(super) fn cited(header: Node, types: &[&str]) -> Option<Years> {
 
 /// What the header says of who sent a letter, and when.
 pub(super) fn sending(header: Node<'_>) -> Option<Node<'_>> {
+    sendings(header).next()
+}
+
+fn sendings(header: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let kinds = ["", "sent", "sending", "written", "composed"];
     header
         .all("correspAction")
-        .find(|action| action.type_name() != "received")
+        .filter(move |action| kinds.contains(&action.type_name().as_str()))
 }
 
 /// From the first letter of a file to its last.
 fn sending_dates(header: Node) -> Option<Date> {
-    let sent = header
-        .all("correspAction")
-        .filter(|action| action.type_name() != "received");
-    let dates: Vec<Date> = sent.filter_map(any_date).collect();
+    let dates: Vec<Date> = sendings(header).filter_map(any_date).collect();
     if let [only] = dates[..] {
         return Some(only);
     }

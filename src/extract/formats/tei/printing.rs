@@ -13,6 +13,9 @@ use crate::model::metadata::word_lists::phrases;
 use crate::model::metadata::{Metadata, Years, author, language};
 use crate::pattern;
 
+/// A longer range in a citation is more likely someone's life.
+const MAX_PRINTING_YEARS: i32 = 30;
+
 /// No book is older.
 const FIRST_PRINTING_YEAR: i32 = 1450;
 
@@ -75,7 +78,7 @@ fn marked_date(root: Node, header: Node) -> Option<Years> {
             .iter()
             .filter_map(|&date| dates::years(date))
             .filter(is_on_paper)
-            .min()
+            .min_by_key(|years| (years.to - years.from > MAX_PRINTING_YEARS, *years))
     };
     let of_imprint = || header.all("imprint").find_map(first_date);
     let of_file = || {

@@ -96,9 +96,13 @@ pub(super) fn role(element: Node) -> Role {
         b"interp" | b"interpgrp" | b"fs" | b"spangrp" | b"linkgrp" | b"index" => {
             Role::Dropped(Reason::Annotation)
         }
-        b"desc" | b"idno" | b"witdetail" | b"wit" | b"listwit" | b"listbibl" | b"biblstruct"
-        | b"biblfull" | b"msdesc" | b"listperson" | b"listplace" | b"listorg" | b"listevent"
-        | b"certainty" => Role::Dropped(Reason::EditorsMatter),
+        b"rt" | b"rp" => Role::Dropped(Reason::OtherReadings),
+        b"span" if has_value(element, "type", &["rt", "rp"]) => {
+            Role::Dropped(Reason::OtherReadings)
+        }
+        b"comments" | b"desc" | b"idno" | b"witdetail" | b"wit" | b"listwit" | b"listbibl"
+        | b"biblstruct" | b"biblfull" | b"msdesc" | b"listperson" | b"listplace" | b"listorg"
+        | b"listevent" | b"certainty" => Role::Dropped(Reason::EditorsMatter),
         _ => Role::Inline,
     }
 }
@@ -126,10 +130,9 @@ pub(super) enum Matter {
 
 pub(super) fn matter(division: Node) -> Matter {
     Matter::Beside(match division.type_name().as_str() {
+        kind if kind.starts_with("transla") || kind.ends_with("translation") => Reason::Translation,
         "edition" => return Matter::Edition,
-        "translation" | "translations" | "traduction" | "ubersetzung" | "bersetzung" => {
-            Reason::Translation
-        }
+        "trantext" | "traduction" | "uebersetzung" => Reason::Translation,
         "notes" | "note" | "footnote" | "footnotes" | "endnotes" | "annotations"
         | "textualnotes" => Reason::Notes,
         "titlepage" | "toc" | "contents" | "tableofcontents" | "dramatispersonae" | "imprint" => {
