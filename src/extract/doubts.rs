@@ -1,7 +1,7 @@
 //! What the user is told of a reading that may have missed the text.
 
 use super::Extracted;
-use crate::model::dropped::Dropped;
+use crate::model::dropped::{Dropped, Reason};
 use crate::model::metadata::language;
 use crate::model::text::{count_words, counted, thousands};
 
@@ -37,7 +37,7 @@ fn wrong_language(text: &Extracted) -> Option<String> {
 
 /// What is said of a file that gave no letters.
 pub(super) fn nothing_left(dropped: &Dropped) -> String {
-    let account = |(reason, words): (crate::Reason, u64)| {
+    let account = |(reason, words): (Reason, u64)| {
         format!(
             "{} as {}",
             thousands(words),
@@ -48,8 +48,12 @@ pub(super) fn nothing_left(dropped: &Dropped) -> String {
     if account.is_empty() {
         return "the text has no letters; take the file out".to_owned();
     }
+    let remedy = match dropped.of(Reason::OtherLanguage) {
+        "" => "take the file out",
+        _ => "check the language that was given, or take the file out",
+    };
     format!(
-        "the text has no letters but for the words that were left out ({}); take the file out",
+        "the text has no letters but for the words that were left out ({}); {remedy}",
         account.join(", ")
     )
 }

@@ -36,16 +36,17 @@ pub(super) fn drop_matches(
 
 /// Makes the words whole.
 pub(super) fn mend(text: String) -> String {
-    let text = without_brackets_in_words(text);
+    let text = without_brackets_in_words(text, "([<");
     with_tildes_on_letters(text)
 }
 
 /// `q(ue)`, `pres[s]aga` and `gra<n>de`: an editor's brackets around part of a word.
-pub(super) fn without_brackets_in_words(text: String) -> String {
+pub(super) fn without_brackets_in_words(text: String, openings: &str) -> String {
     let mut kept = String::new();
     let mut copied = 0;
     for open in memchr::memchr3_iter(b'(', b'[', b'<', text.as_bytes()) {
-        let Some(letters) = bracketed_letters(&text[open..]) else {
+        let is_editors = openings.as_bytes().contains(&text.as_bytes()[open]);
+        let Some(letters) = bracketed_letters(&text[open..]).filter(|_| is_editors) else {
             continue;
         };
         let end = open + letters.len() + 2;

@@ -52,7 +52,7 @@ impl Writer {
     /// As [`Self::flow`], for what is known to be only white space.
     #[inline]
     pub fn white_space(&mut self, space: &str) {
-        if self.pending >= Gap::Line {
+        if self.pending >= Gap::Line && !self.damaged {
             return;
         }
         if space.bytes().any(|byte| byte == b'\n') {

@@ -65,7 +65,7 @@ impl Reason {
 pub struct Dropped(BTreeMap<Reason, String>);
 
 impl Dropped {
-    /// For each reason, its passages in the order of the file, with a blank line after each.
+    /// For each reason, its passages in the order of the file, each beginning a new line.
     pub fn passages(&self) -> impl Iterator<Item = (Reason, &str)> {
         self.0.iter().map(|(&reason, text)| (reason, text.as_str()))
     }
@@ -99,7 +99,7 @@ impl Dropped {
     pub(crate) fn add(&mut self, reason: Reason, passage: &str) {
         let passage = passage.trim_ascii();
         if !passage.is_empty() {
-            self.0.entry(reason).or_default().extend([passage, "\n\n"]);
+            self.0.entry(reason).or_default().extend([passage, "\n"]);
         }
     }
 

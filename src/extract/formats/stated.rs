@@ -74,7 +74,9 @@ impl Field {
     fn called(key: &str) -> Self {
         let (name, basis) = match field_name(key) {
             // It may be the day on which the file was made.
-            _ if key.eq_ignore_ascii_case("date") => ("year".to_owned(), Basis::Inferred),
+            name if ["date", "date_created", "date_written"].contains(&name.as_str()) => {
+                ("year".to_owned(), Basis::Inferred)
+            }
             name if NOT_TAKEN.contains(&name.as_str()) => (String::new(), Basis::Source),
             name => (name, Basis::Source),
         };

@@ -58,7 +58,7 @@ impl<'a> Division<'a> {
             return None;
         }
         let mut after = text[line_end..].trim_ascii_start();
-        if let Some(rest) = after.strip_prefix(hyphen) {
+        if let Some(rest) = after.strip_prefix(is_hyphen) {
             after = rest;
             mark = if mark == Mark::Hyphen {
                 Mark::Repeated
@@ -66,7 +66,9 @@ impl<'a> Division<'a> {
                 mark
             };
         }
-        let second = &after[..after.len() - after.trim_start_matches(is_letter).len()];
+        // A breathing may stand before its letter.
+        let letters = after.trim_start_matches(['῾', '᾿']);
+        let second = &letters[..letters.len() - letters.trim_start_matches(is_letter).len()];
         let gap = before.len()..text.len() - after.len();
         if second.is_empty() || gap.len() > MAX_GAP_BYTES {
             return None;

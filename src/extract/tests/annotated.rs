@@ -252,3 +252,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn markup_within_a_token_is_no_part_of_it() {
+    assert_eq!(words("1\tca<lb/>sa\t_\t_\t_\t_\t0\troot\t_\t_\n"), "casa");
+    assert_eq!(
+        words("( (IP (N Orð) (, ,-,) (N tal) (VB er) (ADV her) (. .-.))\n (ID A,1))\n"),
+        "Orð, tal er her."
+    );
+}

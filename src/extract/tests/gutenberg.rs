@@ -177,7 +177,7 @@ fn markup_never_changes_spelling() {
         ),
         ("kowa=onni ja aamu=ilma", "kowa=onni ja aamu=ilma"),
         ("h~ua vez // outra vez", "hũa vez // outra vez"),
-        ("A Rosa[XVII] q[ue] fiava", "A Rosa[XVII] que fiava"),
+        ("A Ros(in)a[XVII] q[ue] fiava", "A Ros(in)a[XVII] que fiava"),
     ] {
         assert_eq!(words(book(source)), expected);
     }

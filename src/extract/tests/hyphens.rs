@@ -29,6 +29,7 @@ fn real_and_suspended_hyphens_stay() {
             "das Rath⸗\nhaus, ein Rath⸗haus",
             "das Rath⸗haus, ein Rath⸗haus",
         ),
+        ("passion¬\n=né, сво-\n῾эго", "passionné, сво῾эго"),
         ("he said-\nAnd went", "he said- And went"),
         // Only the text shows that `ja` is a conjunction here, and an ending in `vieja`.
         (

@@ -15,6 +15,14 @@ fn words_stay_whole_in_tei() {
         ),
         ("<p>cora-<lb/>ção e ca<pb/>sa</p>", "coração e casa"),
         (
+            "<s><w>bo</w><pc>!</pc> <pc>“</pc> <w>rekel</w></s>",
+            "bo! “ rekel",
+        ),
+        (
+            "<ab><lb/><gap unit='character'/> <w>aqui</w> <w>jaz</w><gap unit='character'/> <w>f<gap unit='chars'/><supplied>il</supplied>ho</w></ab>",
+            "aqui jaz filho",
+        ),
+        (
             "<p><ruby><rb>山</rb><rt>やま</rt></ruby>は<gap unit='char'/>高い</p>",
             "山は高い",
         ),
@@ -303,4 +311,10 @@ fn several_documents_in_a_file_are_several_texts() {
         ["do 1201", "do 1230"]
     );
     assert_eq!(texts(group(["", ""])), ["do\n\ndo -"]);
+}
+
+#[test]
+fn a_letter_keeps_its_greeting_wherever_it_stands() {
+    let source = "<TEI><text><front><div type='salute'>Amigo</div><div>Resumo</div></front><body><p>vem</p></body><back><closer>Adeus</closer></back></text></TEI>";
+    assert_eq!(words(source), "Amigo vem Adeus");
 }

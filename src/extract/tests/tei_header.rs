@@ -26,6 +26,7 @@ fn a_work_is_dated_wherever_its_date_is_stated() {
             "<origin><origDate when-custom='1325' datingMethod='#hijri'/></origin>",
             "-",
         ),
+        ("<creation><date>600</date></creation>", "-"),
         (
             "<meeting/><settingDesc><setting><date when='1931-05-04'/></setting></settingDesc>",
             "1931",
@@ -122,6 +123,11 @@ fn all_authors_and_translators_are_read() {
         fields(tei(&file(people, ""), translated), ["translator"]),
         ["-"]
     );
+    let received = file(
+        "<title>Ana Lobo to Rui Sá</title><author>Rui Sá</author>",
+        "<author>Ana Lobo</author>",
+    );
+    assert_eq!(described(&received, ["author"]), ["Ana Lobo"]);
     let letter = "<correspDesc><correspAction type='sent'><persName>Ana Lobo</persName></correspAction></correspDesc>";
     assert_eq!(
         described(letter, ["author", "subgenre"]),

@@ -36,7 +36,7 @@ struct Span {
 }
 
 impl Span {
-    #[inline]
+    #[inline(always)]
     fn is(&self, name: &str, source: &str) -> bool {
         let range = self.start as usize..self.end as usize;
         range.len() == name.len()
@@ -49,9 +49,31 @@ impl Span {
     }
 }
 
+/// The names of a file's elements, each known only by its length and the letters at its ends.
+struct Names([bool; Self::SLOTS]);
+
+impl Names {
+    const SLOTS: usize = 2048;
+
+    #[inline]
+    fn slot(name: &[u8]) -> usize {
+        let letter = |byte: Option<&u8>| usize::from(byte.map_or(0, u8::to_ascii_lowercase));
+        (name.len() * 577 + letter(name.first()) * 31 + letter(name.last())) % Self::SLOTS
+    }
+
+    fn add(&mut self, name: &[u8]) {
+        self.0[Self::slot(name)] = true;
+    }
+
+    fn may_have(&self, name: &str) -> bool {
+        self.0[Self::slot(name.as_bytes())]
+    }
+}
+
 pub(super) struct Document<'a> {
     source: &'a str,
     spans: Vec<Span>,
+    names: Names,
     /// The file's own entities.
     declared: HashMap<String, String>,
     /// The bytes that they have added so far.
@@ -221,10 +243,20 @@ impl<'a> Node<'a> {
 
     /// The elements of this name, at any depth.
     pub fn all(self, name: &'static str) -> impl Iterator<Item = Node<'a>> + Clone {
-        let within = self.at + 1..self.span().next as usize;
-        let spans = self.document.spans[within.clone()].iter().zip(within);
-        let named = spans.filter(move |(span, _)| span.is(name, self.document.source));
-        named.map(move |(_, at)| Node { at, ..self })
+        let mut at = self.at;
+        // Most of what is looked for in a header is not in the file at all.
+        let end = if self.document.names.may_have(name) {
+            self.span().next as usize
+        } else {
+            at + 1
+        };
+        std::iter::from_fn(move || {
+            let rest = &self.document.spans[at + 1..end];
+            at += 1 + rest
+                .iter()
+                .position(|span| span.is(name, self.document.source))?;
+            Some(Node { at, ..self })
+        })
     }
 
     pub fn first(self, name: &'static str) -> Option<Node<'a>> {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use quick_xml::events::Event;
 use quick_xml::parser::{ElementParser, Parser};
 
-use super::{Document, Kind, Span};
+use super::{Document, Kind, Names, Span};
 use crate::extract::checks::check_depth;
 use crate::extract::input::Fault;
 use crate::model::text::line_at;
@@ -19,6 +19,7 @@ impl<'a> Document<'a> {
             source,
             spans: Vec::with_capacity(source.len() / BYTES_PER_NODE),
             open: Vec::new(),
+            names: Names([false; Names::SLOTS]),
         };
         let mut declared = HashMap::default();
         // Text and tags are found here, since quick-xml's reader would check once more that each
@@ -45,9 +46,11 @@ impl<'a> Document<'a> {
             at = start + length;
             text_start = at;
         }
+        tree.check_is_whole()?;
         Ok(Self {
             source,
-            spans: tree.finish()?,
+            spans: tree.spans,
+            names: tree.names,
             declared,
             expanded: Default::default(),
         })
@@ -75,6 +78,7 @@ struct Tree<'a> {
     spans: Vec<Span>,
     /// The elements that are not yet closed, outermost first.
     open: Vec<usize>,
+    names: Names,
 }
 
 impl Tree<'_> {
@@ -107,6 +111,7 @@ impl Tree<'_> {
         if name.is_empty() {
             return Err(malformed(start, "a `<` opens no tag; write it as &lt;"));
         }
+        self.names.add(&bytes[name.clone()]);
         let is_empty = bytes[close - 1] == b'/';
         if !is_empty {
             self.open.push(self.spans.len());
@@ -176,7 +181,7 @@ impl Tree<'_> {
         Ok(())
     }
 
-    fn finish(self) -> Result<Vec<Span>, Fault> {
+    fn check_is_whole(&self) -> Result<(), Fault> {
         if let Some(&innermost) = self.open.last() {
             let span = &self.spans[innermost];
             let name = span.within(self.source);
@@ -186,7 +191,7 @@ impl Tree<'_> {
         if self.spans.is_empty() {
             return Err(malformed(0, "it has no elements"));
         }
-        Ok(self.spans)
+        Ok(())
     }
 }
 

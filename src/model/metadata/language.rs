@@ -85,6 +85,21 @@ const STAGES: [&str; 7] = [
     "new",
 ];
 
+/// Words for a stage that seldom has a code.
+const UNCODED_STAGES: [&str; 7] = [
+    "early modern",
+    "modern",
+    "medieval",
+    "mediaeval",
+    "classical",
+    "late",
+    "neo",
+];
+
+pub(crate) fn has_code(language: &str) -> bool {
+    by_code(language).is_some()
+}
+
 /// The code of a language that is known by just this code or name, which is folded.
 fn known(name: &str) -> Option<&'static str> {
     if let Some(code) = listed_under(&OTHER_NAMES.aliases, name) {
@@ -129,7 +144,13 @@ pub(crate) fn code(written: &str) -> String {
     {
         return code.to_owned();
     }
-    match known(&name) {
+    // Where a stage has no code of its own, as Medieval Latin, it is stored as its language.
+    let without_stage = || {
+        UNCODED_STAGES
+            .iter()
+            .find_map(|stage| known(name.strip_prefix(stage)?.strip_prefix(' ')?))
+    };
+    match known(&name).or_else(without_stage) {
         Some(code) => code.to_owned(),
         None => written.trim().to_lowercase().replace('_', " "),
     }

@@ -211,6 +211,8 @@ mod tests {
             ("language", "Greek (Ancient)", "grc"),
             ("language", "Portuguese (Brazil)", "pt"),
             ("language", "san-Latn", "sa"),
+            ("language", "Medieval Latin", "la"),
+            ("language", "Old Church Slavonic", "cu"),
             ("year", "before 1500", "until 1500"),
             ("spelling", "Modernized", "modernised"),
             ("Edition Year", "MDCCCXLIII", "1843"),

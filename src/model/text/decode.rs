@@ -34,6 +34,15 @@ pub fn decode<'a>(
     encoding: Option<&'static Encoding>,
 ) -> (Cow<'a, str>, &'static Encoding) {
     let bytes = bytes.into();
+    // Most files are plain UTF-8, which need not be checked twice.
+    if let (Cow::Borrowed(bytes), None) = (&bytes, encoding)
+        && let Ok(text) = simdutf8::basic::from_utf8(bytes)
+    {
+        return (
+            text.strip_prefix('\u{feff}').unwrap_or(text).into(),
+            Encoding::utf8(),
+        );
+    }
     let encoding = choose(&bytes, encoding, true);
     let bytes = match bytes {
         Cow::Borrowed(bytes) => return (encoding.decode(bytes), encoding),

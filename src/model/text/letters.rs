@@ -15,6 +15,9 @@ pub(crate) fn is_letter(c: char) -> bool {
         c.is_ascii_alphabetic()
     } else if ('À'..='ʯ').contains(&c) {
         c != '×' && c != '÷'
+    } else if ('\u{2000}'..='\u{206f}').contains(&c) {
+        // Dashes and quotation marks.
+        false
     } else if matches!(c, 'Σ'..='ϵ' | 'Ѐ'..='ҁ' | '一'..='鿿') {
         // Whole texts are written in these, and the table is slow.
         true
@@ -105,6 +108,9 @@ pub(crate) fn nfc(text: &str) -> Cow<'_, str> {
 
 /// Lower case without accents, for matching names and labels however they were typed.
 pub(crate) fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     text.chars()
         .filter(|&c| !is_mark(c))
         .map(base_letter)

@@ -40,7 +40,14 @@ pub(crate) fn with_unix_line_ends(source: &str) -> Cow<'_, str> {
 
 /// `text` on one line, with single spaces.
 pub(crate) fn collapse(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut collapsed = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !collapsed.is_empty() {
+            collapsed.push(' ');
+        }
+        collapsed.push_str(word);
+    }
+    collapsed
 }
 
 /// The opening of `text`, at most `bytes` long.

@@ -2,6 +2,7 @@
 
 /// The characters of `text` whose first byte is `least` or above, with their offsets.
 /// They are rare in Latin text, which this passes over a block at a time.
+#[inline]
 pub(crate) fn chars_from(text: &str, least: u8) -> impl Iterator<Item = (usize, char)> {
     let mut blocks = text.as_bytes().chunks(64).zip((0..).step_by(64));
     let mut start = 0;
@@ -10,7 +11,9 @@ pub(crate) fn chars_from(text: &str, least: u8) -> impl Iterator<Item = (usize, 
         while found == 0 {
             let block;
             (block, start) = blocks.next()?;
-            found = byte_mask(block, |byte| byte >= least.max(0xC0));
+            if !block.is_ascii() {
+                found = byte_mask(block, |byte| byte >= least.max(0xC0));
+            }
         }
         let at = start + found.trailing_zeros() as usize;
         found &= found - 1;

@@ -75,7 +75,12 @@ pub(super) fn is_archive(name: &str) -> bool {
 pub(super) fn is_beside_texts(name: &str) -> bool {
     let original = BACKUPS.iter().find_map(|end| name.strip_suffix(end));
     let name = original.unwrap_or(name);
-    has_extension_among(name, &NOT_TEXTS) || is_documentation(name)
+    has_extension_among(name, &NOT_TEXTS) || is_documentation(name) || is_list_of_pages(name)
+}
+
+/// The METS file that comes with a book's pages.
+fn is_list_of_pages(name: &str) -> bool {
+    name.to_lowercase().ends_with("mets.xml")
 }
 
 fn is_documentation(path: &str) -> bool {

@@ -88,10 +88,8 @@ fn pages_among(folder: &[File]) -> Option<Vec<bool>> {
         *counts.entry(format).or_default() += 1;
     }
     let all_pages: usize = counts.values().sum();
-    let is_scan_or_list = |file: &&File| {
-        has_extension_among(&file.name, &PICTURES) || file.name.to_lowercase().ends_with("mets.xml")
-    };
-    let all_files = folder.len() - folder.iter().filter(is_scan_or_list).count();
+    let is_scan = |file: &&File| has_extension_among(&file.name, &PICTURES);
+    let all_files = folder.len() - folder.iter().filter(is_scan).count();
     // An engine may write each page in several formats.
     let (commonest, count) = counts.into_iter().max_by_key(|&(_, count)| count)?;
     let is_one_text = count > 1 && all_pages * 2 >= all_files;

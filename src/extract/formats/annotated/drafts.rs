@@ -10,6 +10,7 @@ use crate::extract::members::Members;
 use crate::extract::writer::{Gap, Writer};
 use crate::model::dropped::Dropped;
 use crate::model::metadata::Metadata;
+use crate::pattern;
 
 /// Punctuation that takes no space before it, and after it. Straight quotation marks and
 /// guillemets face either way.
@@ -30,7 +31,13 @@ impl<'a> Draft<'a> {
     /// Writes a token of a file that records its spaces.
     pub fn write(&mut self, token: &str, space_after: bool) {
         self.has_tokens = true;
-        self.writer.piece(token);
+        // Some corpora leave the ends of lines in their words: `da<lb/>ta`.
+        if token.len() > "<b/>".len() && token.as_bytes().contains(&b'<') {
+            self.writer
+                .piece(&pattern!("<[A-Za-z]+ ?/>").replace_all(token, ""));
+        } else {
+            self.writer.piece(token);
+        }
         if space_after {
             self.writer.gap(Gap::Space);
         }

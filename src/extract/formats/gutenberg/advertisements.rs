@@ -128,7 +128,8 @@ fn mark_colophon(paragraphs: &mut [Paragraph]) {
         .filter(|(_, each)| each.is_kept() && !each.is_divider());
     let mut start = paragraphs.len();
     for (at, paragraph) in kept.take(COLOPHON_PARAGRAPHS) {
-        let names_printer = printer.find(paragraph.bare());
+        let words = paragraph.bare().replace('_', "");
+        let names_printer = printer.find(&words);
         let is_colophon = names_printer.is_some_and(|word| {
             !paragraph.is_running_text() || word.start() < MAX_BYTES_BEFORE_PRINTER
         });

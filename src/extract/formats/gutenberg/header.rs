@@ -43,7 +43,7 @@ fn offer_labelled_lines(header: &str, metadata: &mut Metadata) {
                 let names: Vec<&str> = value
                     .lines()
                     .flat_map(|line| line.split(" and "))
-                    .map(|name| name.trim().trim_start_matches("unknown "))
+                    .map(|name| name.trim_matches([' ', ',']).trim_start_matches("unknown "))
                     .collect();
                 metadata.offer(&label.to_lowercase(), &names.join("; "), Source, evidence);
             }
@@ -83,16 +83,9 @@ fn offer_first_line(header: &str, metadata: &mut Metadata) {
             .rsplit_once(' ')
             .map_or(before, |(title, _by)| title);
     }
-    let is_only_number = title.parse::<u32>().is_ok();
-    for (field, value) in [
-        ("title", Some(title).filter(|_| !is_only_number)),
-        ("author", author),
-    ] {
-        metadata.offer(
-            field,
-            value.unwrap_or(""),
-            Inferred,
-            "the header's first line",
-        );
+    let evidence = "the header's first line";
+    if title.parse::<u32>().is_err() {
+        metadata.offer("title", title, Inferred, evidence);
     }
+    metadata.offer("author", author.unwrap_or(""), Inferred, evidence);
 }

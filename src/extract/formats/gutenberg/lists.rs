@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
+
 use super::paragraphs::{Paragraph, drop_all};
 use crate::model::dropped::Reason;
 use crate::model::metadata::word_lists::phrases;
@@ -50,16 +52,25 @@ pub(super) fn mark(paragraphs: &mut [Paragraph]) {
         .flatten()
         .collect();
     headings.sort_unstable();
+    let is_title = |each: &&Paragraph| {
+        !headings.is_empty() && each.text.len() < MAX_NUMBERED_BYTES && !each.text.contains('\n')
+    };
+    let titles: HashSet<String> = paragraphs
+        .iter()
+        .filter(is_title)
+        .map(|each| each.bare().to_lowercase())
+        .collect();
     for (at, reason) in headings.into_iter().rev() {
-        let length = list_length(&paragraphs[at..]);
+        let length = list_length(&paragraphs[at..], &titles);
         if length > 1 {
             drop_all(&mut paragraphs[at..at + length], reason);
         }
     }
 }
 
-/// How many paragraphs belong to the list whose heading opens `rest`.
-fn list_length(rest: &[Paragraph]) -> usize {
+/// How many paragraphs belong to the list whose heading opens `rest`. The book's `titles` are in
+/// lower case.
+fn list_length(rest: &[Paragraph], titles: &HashSet<String>) -> usize {
     // Up to here it is surely the list. Short lines after that may be the book's own beginning.
     let mut sure = 1;
     // The paragraphs of running text since then.
@@ -76,8 +87,18 @@ fn list_length(rest: &[Paragraph]) -> usize {
         // A stanza may end in the number of its line.
         let is_paged = ends_in_page(paragraph.text)
             && (doubtful == 0 || paragraph.text.lines().count() <= MAX_ENTRY_LINES);
+        let is_title = |line: &str| {
+            titles.contains(
+                &line
+                    .trim_matches(|c: char| !c.is_alphanumeric())
+                    .to_lowercase(),
+            )
+        };
+        let lists_titles =
+            paragraph.text.lines().count() > MAX_ENTRY_LINES && most_lines(paragraph, is_title);
         if is_first
             || is_paged
+            || lists_titles
             || has_pages_throughout(paragraph)
             || (doubtful == 0 && is_numbered(paragraph))
         {
@@ -97,7 +118,7 @@ fn list_length(rest: &[Paragraph]) -> usize {
 
 fn ends_in_page(line: &str) -> bool {
     let tail = &line[line.ceil_char_boundary(line.len().saturating_sub(30))..];
-    pattern!(r"(?-u)(?:  |\. ?\.|, |\t|[Pp]a?g?\.)[ .]*(?:[0-9]{1,4}(?:-+[0-9]+)?|[ivxl]{1,6})(?: ?(?:ff?|n))?[.,;]?$").is_match(tail.trim_end())
+    pattern!(r"(?-u)(?:  |\. ?\.|, |\t|[Pp](?:a?g|l)?\.)[ .]*(?:[0-9]{1,4}(?:-+[0-9]+)?|[ivxl]{1,6})(?: ?(?:ff?|n))?[.,;]?$").is_match(tail.trim_end())
 }
 
 fn most_lines(paragraph: &Paragraph, test: impl Fn(&str) -> bool) -> bool {
@@ -117,7 +138,8 @@ fn is_numbered(paragraph: &Paragraph) -> bool {
     let numbered = phrases!(
         r"^[\s_=]*(?:(?i:@{gutenberg.chapters})\.? +)?(?:[IVXLC]+|[0-9]+)(?:[.:)]|  |--)[-—. ]*[^\s.]"
     );
-    let is_short = paragraph.text.len() < MAX_NUMBERED_BYTES;
+    let is_short = paragraph.text.len() < MAX_NUMBERED_BYTES
+        || paragraph.text.ends_with(|c: char| c.is_ascii_digit());
     (is_short && numbered.is_match(paragraph.text))
         || (!paragraph.is_prose() && most_lines(paragraph, |line| numbered.is_match(line)))
 }

@@ -78,7 +78,9 @@ pub(super) fn read(source: &str) -> Extracted {
     let book = brackets::without_notes(&book, &mut labels, &mut dropped);
     let book = without_paratext(&book, &mut labels, &mut metadata, &mut dropped);
     let book = labels.without_calls(book);
-    let mut text = typing::without_brackets_in_words(markup::to_plain_text(book, &mut dropped));
+    // Round brackets in a printed word are the author's: `Sesos(tr)is`.
+    let mut text =
+        typing::without_brackets_in_words(markup::to_plain_text(book, &mut dropped), "[<");
     if metadata
         .get("language")
         .is_none_or(|code| LANGUAGES_WITH_TILDES.contains(&code))

@@ -5,9 +5,11 @@
 use regex::Regex;
 
 use crate::model::dropped::Reason;
+use crate::model::text::collapse;
 
-/// A heading is shorter than this.
+/// A heading is shorter than this, unless it is centred on several lines in capitals.
 const MAX_HEADING_BYTES: usize = 70;
+const MAX_CENTRED_BYTES: usize = 300;
 
 /// Running text has at least this many bytes, and this share of its words in lower case. The
 /// share allows for German verse.
@@ -59,7 +61,14 @@ impl<'a> Paragraph<'a> {
 
     /// Whether it is short, and without its signs of emphasis is one of these headings.
     pub fn is_heading(&self, headings: &Regex) -> bool {
-        self.text.len() - self.indent < MAX_HEADING_BYTES && headings.is_match(self.bare())
+        let words = self.bare();
+        if words.len() < MAX_CENTRED_BYTES
+            && words.contains("\n  ")
+            && !words.contains(char::is_lowercase)
+        {
+            return headings.is_match(&collapse(words));
+        }
+        words.len() < MAX_HEADING_BYTES && headings.is_match(words)
     }
 
     /// From its first letter or figure to its last.

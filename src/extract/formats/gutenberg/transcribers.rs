@@ -290,7 +290,11 @@ pub(super) fn is_credit(text: &str) -> bool {
     let names = words()
         .filter(|word| !word.starts_with(char::is_lowercase))
         .count();
-    names * 2 >= words().count()
+    let opens_with_name = words()
+        .take(2)
+        .all(|word| word.starts_with(char::is_uppercase));
+    opens_with_name
+        || names * 2 >= words().count()
         || credits_scans(text)
         || mentions_the_e_text(text)
         || phrases!("(?i)@{gutenberg.credit_words}").is_match(text)

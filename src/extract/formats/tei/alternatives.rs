@@ -6,9 +6,10 @@ use super::walk::Walk;
 use crate::extract::xml::{Kind, Node};
 use crate::model::dropped::Reason;
 
-/// Punctuation that stands against the word before it, and against the word after it.
-const CLOSING: [char; 10] = ['.', ',', ';', ':', '!', '?', ')', '»', '”', '…'];
-const OPENING: [char; 5] = ['(', '«', '“', '¿', '¡'];
+/// Punctuation that stands against the word before it, and against the word after it. Quotation
+/// marks face either way, by the language.
+const CLOSING: [char; 8] = ['.', ',', ';', ':', '!', '?', ')', '…'];
+const OPENING: [char; 4] = ['(', '„', '¿', '¡'];
 
 /// Menota's levels, best first. `facs` is nearer to the page than `dipl`, but has abbreviations.
 const LEVELS: [&str; 4] = ["dipl", "facs", "pal", "norm"];

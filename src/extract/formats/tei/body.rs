@@ -30,7 +30,10 @@ pub(super) struct Body {
 
 /// `metadata` gets the language and the form that the body shows.
 pub(super) fn read(document: Node, metadata: &mut Metadata, options: &ReadOptions) -> Body {
+    // No markup can be compared with a language that has no code.
     let wanted = options.language.as_deref().map(language::code);
+    let wanted =
+        wanted.filter(|code| language::has_code(code) || document.markup().contains(code.as_str()));
     let editions = editions(document, wanted.as_deref());
     let own_language = own_language(document, &editions);
     if let Some(code) = &own_language {

@@ -89,11 +89,11 @@ fn stated_dates(root: Node, header: Node) -> [(Option<Date>, &'static str); 7] {
         .and_then(any_date)
         .filter(|_| is_sitting());
     [
-        (header.first("creation").and_then(creation_date), "creation"),
         (
             event(&["written", "creation", "composition"]),
             "the date of writing",
         ),
+        (header.first("creation").and_then(creation_date), "creation"),
         (
             first_edition.or_else(|| event(&["firstpublication", "firstedition"])),
             "first edition",
@@ -200,7 +200,17 @@ fn creation_date(creation: Node) -> Option<Date> {
     if dates.peek().is_none() {
         return date(creation);
     }
-    dates.filter(|date| !is_of_manuscript(date)).find_map(date)
+    // A bare `600` may be the Seicento.
+    let is_bare = |date: &Node| {
+        date.raw_attributes().is_empty()
+            && date
+                .text()
+                .parse()
+                .is_ok_and(|year: i32| year < 1000 && year % 100 == 0)
+    };
+    dates
+        .filter(|date| !is_of_manuscript(date) && !is_bare(date))
+        .find_map(date)
 }
 
 /// The earliest event, or date of the source, that is of one of these types.

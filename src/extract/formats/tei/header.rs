@@ -101,8 +101,10 @@ fn offer_title(header: Node, metadata: &mut Metadata) {
                 continue;
             }
             let written = plain_text(element);
-            let edition = phrases!(r"(?i)( ?[:.]? ?@{tei.edition_labels})+$");
-            let title = edition.replace(&written, "");
+            let label = phrases!("(?i)@{tei.edition_labels}").find(&written);
+            let title = label.map_or(&*written, |label| {
+                written[..label.start()].trim_end().trim_end_matches('.')
+            });
             let title = title.trim_end_matches([' ', ':', '/']);
             metadata.offer("title", title, Source, format!("{place}/title"));
             if metadata.get("title").is_some() {

@@ -76,10 +76,34 @@ pub(super) fn offer(header: Node, is_edition: bool, metadata: &mut Metadata) -> 
         let senders: Vec<String> = senders.map(name).collect();
         metadata.offer("author", &senders.join("; "), Source, "correspAction");
     }
+    if let Some(sender) = sender_in_title(header, metadata) {
+        metadata.remove("author");
+        metadata.offer("author", &sender, Source, "the letter's title");
+        authors_life = None;
+    }
     if metadata.get("translator").is_some() || (!is_edition && printing::is_translation(header)) {
         return translators_life;
     }
     authors_life
+}
+
+/// A letter may be filed under the one who received it, and still be called `Ana Lobo to Rui Sá`.
+fn sender_in_title(header: Node, metadata: &Metadata) -> Option<String> {
+    let title = metadata.get("title")?;
+    let sender = &title[..phrases!(" @{tei.to} ").find(title)?.start()];
+    let filed_under = metadata.get("author")?;
+    if !filed_under.contains(';') && author::are_one(sender, filed_under) {
+        return None;
+    }
+    let in_source = header
+        .first("sourceDesc")
+        .into_iter()
+        .flat_map(|source| source.all("author"));
+    let in_action = dates::sending(header).into_iter().flat_map(Node::elements);
+    in_source
+        .chain(in_action)
+        .map(name)
+        .find(|name| author::are_one(sender, name))
 }
 
 /// Those whom a description names. Of a source's several citations, the first with any counts.

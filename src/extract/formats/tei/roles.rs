@@ -188,3 +188,18 @@ pub(super) fn lacks_letters(gap: Node) -> bool {
     }
     extent.contains("letter") || extent.contains("char")
 }
+
+/// A greeting or a signature, which some editions of letters put outside the body.
+pub(super) fn is_part_of_letter(element: Node) -> bool {
+    let parts = [
+        "opener",
+        "salute",
+        "salutation",
+        "dateline",
+        "closer",
+        "signed",
+        "signature",
+        "postscript",
+    ];
+    parts.iter().any(|part| element.is(part)) || parts.contains(&element.type_name().as_str())
+}

@@ -164,13 +164,22 @@ impl<'a> Walk<'a> {
             match child.kind() {
                 Kind::Element => {
                     let role = role(child);
-                    let follows_token = matches!(previous, Role::Word | Role::Punctuation);
+                    let follows_token =
+                        matches!(previous, Role::Word | Role::Punctuation | Role::Gap);
                     if role == Role::Word && follows_token && !self.is_in_word {
                         self.out.gap(Gap::Space);
                     }
                     match role {
                         Role::Level => self.level(child, parent),
                         Role::Citation => self.citation(child, parent),
+                        // A word that is tagged as such is whole, and so is one whose letters were supplied.
+                        Role::Gap if previous == Role::Word => {
+                            self.out.gap(Gap::Space);
+                            self.element(child, role);
+                        }
+                        Role::Gap if children.peek().is_some_and(|next| next.is("supplied")) => {
+                            self.leave_out(child, Reason::EditorsMatter);
+                        }
                         _ => self.element(child, role),
                     }
                     previous = role;
@@ -269,6 +278,17 @@ impl<'a> Walk<'a> {
     /// Leaves out an element that is not the author's, whatever its language.
     fn is_left_out(&mut self, element: Node, role: Role) -> bool {
         match role {
+            Role::Dropped(reason @ (Reason::FrontMatter | Reason::BackMatter))
+                if element.elements().any(roles::is_part_of_letter) =>
+            {
+                for child in element.elements() {
+                    if roles::is_part_of_letter(child) {
+                        self.element(child, roles::role(child));
+                    } else {
+                        self.tally.outside += self.leave_out(child, reason);
+                    }
+                }
+            }
             Role::Dropped(reason) => {
                 let bytes = self.leave_out(element, reason);
                 if element.is("front") || element.is("back") {

@@ -23,6 +23,7 @@ pub(super) fn plain(written: &str) -> String {
     let written = one_year.replace_all(written, "$1$2$3$4$5");
     let written = written.replace(['[', ']'], "");
     let written = pattern!(r"(?-u)\b([12])[., ]([0-9]{3})\b").replace_all(&written, "$1$2");
+    let written = with_shorthand_in_full(&written);
     let written = with_roman_year_joined(&written);
     let written = with_decades_as_ranges(&written);
     if let Some(negative) = written.strip_prefix('-') {
@@ -37,6 +38,16 @@ pub(super) fn plain(written: &str) -> String {
     with_shortened_range_in_full(&written).into_owned()
 }
 
+/// What palaeographers and lexicographers write: `s. xiv2`, `1150x1175`, `c15`.
+fn with_shorthand_in_full(written: &str) -> String {
+    let written = written.replace('¹', "1").replace('²', "2");
+    let written = pattern!(r"(?-u)\b([xvi]+) ?([12])(?:/2)?$").replace(&written, "$1, $2 half");
+    let written = pattern!("([0-9]) ?[x×] ?([0-9])").replace(&written, "$1-$2");
+    pattern!("^c([0-9]{1,2})$")
+        .replace(&written, "$1 century")
+        .into_owned()
+}
+
 /// `m.dcc.xlix`, as title pages write it.
 fn with_roman_year_joined(written: &str) -> Cow<'_, str> {
     pattern!(r"(?-u)\bm(?:[. ]+[mdclxvij]+\b)+")
@@ -46,7 +57,7 @@ fn with_roman_year_joined(written: &str) -> Cow<'_, str> {
 /// `1850s`, `185-`, `18--`.
 fn with_decades_as_ranges(written: &str) -> Cow<'_, str> {
     let partial = pattern!(
-        r"(?-u)\b([0-9]{2})(?:00'?s\b|--|\?\?|xx\b|uu\b)|\b([0-9]{3})(?:0'?s\b|0er\b|[-_ux]\??$)"
+        r"(?-u)\b([0-9]{2})(?:00'?s\b|--|\?\?|xx\b|uu\b)|\b([0-9]{3})(?:0'?s\b|0er\b|[-_ux?]\??$)"
     );
     // `1800s` may be a decade or a century; the wider reading claims less.
     partial.replace_all(written, |found: &Captures| match found.get(1) {

@@ -79,7 +79,10 @@ impl Place<'_> {
     pub fn is_odd(self) -> bool {
         let is_typography = matches!(self.character, '’' | '—' | '…' | '\u{a0}' | '\u{ad}');
         let is_sign = self.is_within_word() && !is_letter(self.character) && !is_typography;
-        is_sign || self.is_suspect() || self.begins_heap()
+        // These count as letters, but no word has them inside it.
+        let is_abbreviation =
+            matches!(self.character, 'ƒ' | 'º' | 'ª') && self.after.starts_with(char::is_lowercase);
+        is_sign || is_abbreviation || self.is_suspect() || self.begins_heap()
     }
 
     /// A word of another script that is read as Latin is all accents and symbols.

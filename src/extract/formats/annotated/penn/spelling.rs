@@ -55,7 +55,9 @@ impl Dialect {
 
     /// Also without a gloss, which the Yiddish corpus gives as in `melekh^king`.
     pub(super) fn without_lemma(self, leaf: &str) -> &str {
-        let cut = if self.has_lemmas {
+        // Some corpora have lemmas only for punctuation: `,-,`.
+        let is_doubled_sign = matches!(leaf.as_bytes(), [sign, b'-', again] if sign == again && sign.is_ascii_punctuation());
+        let cut = if self.has_lemmas || is_doubled_sign {
             // Where the word has hyphens of its own, its lemma has them too.
             let hyphens = || leaf.bytes().enumerate().filter(|&(_, byte)| byte == b'-');
             let middle = hyphens().nth(hyphens().count().saturating_sub(1) / 2);
