@@ -239,3 +239,43 @@ fn the_world_librarys_licence_goes_wherever_it_stands() {
     );
     assert_eq!(words(source), "It rains. It stops.");
 }
+
+#[test]
+fn advertisements_go_before_a_title_page_and_after_closing_contents() {
+    let chapter = "Era uma vez um moleiro que vivia junto do rio, e que todas as noites\n\
+                   ouvia a roda a gemer sem que houvesse agua que a fizesse andar, nem\n\
+                   vento.\n\n"
+        .repeat(120);
+    let praise = "A story that nobody who has once begun it will lay down before the end,\n\
+                  and one that the publishers have done well to offer to all readers, of\n\
+                  any age.\n\n"
+        .repeat(6);
+    let page = "\n\nO MOINHO\n\nBY\n\nANA LOBO\n\nLISBOA\n1880\n\n\n\n\n";
+    let contents = "\n\n\nCONTENTS\n\nO rio      1\nA roda     9\n\n\n\n\n";
+    let source = book(&format!("{praise}{page}{chapter}{contents}{praise}"));
+    assert_eq!(words(&source), words(&book(&chapter)));
+
+    // A preface may stand before the title page too.
+    let preface = &chapter[..chapter.len() / 20];
+    let source = book(&format!("{preface}{page}{chapter}"));
+    assert!(words(&source).starts_with("Era uma vez"));
+    assert_eq!(words(&source).matches("moleiro").count(), 126);
+}
+
+#[test]
+fn a_note_is_known_by_its_box_or_its_label() {
+    let body = "Era uma vez um moleiro.";
+    for note in [
+        "+------------+\n| On this text: the spelling is the original one, whatever the reader may \
+         think of it, and it has been left just as it was found in the book, from the first \
+         page to the last, by those who have had the copying of it in their hands, and in \
+         their minds, for all of a long winter and the better part of the spring that \
+         followed it, and of the summer too |\n+------------+",
+        "Note: Greek has been transcribed, and what stood in italics in the margins of the book \
+         now stands at the end of the line to which it belongs, after a stroke, so that whoever \
+         reads these pages may pass over it or not, as he pleases, and lose little of the story \
+         by either course, for it says only what the line has said before it in other words.",
+    ] {
+        assert_eq!(words(&book(&format!("{note}\n\n\n{body}"))), body);
+    }
+}

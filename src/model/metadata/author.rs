@@ -74,7 +74,7 @@ pub(crate) fn name(written: &str) -> String {
         name = &name[..name.len() - 1];
     }
     let nobody = phrases!(
-        r"^(@{name.before_anonymous} )?((?<anonymous>@{name.anonymous})|@{name.unknown})( @{name.after_anonymous})?\.?$"
+        r"^(@{name.before_anonymous} )?((?<anonymous>@{name.anonymous})|@{name.unknown}(,? @{name.unknown})?)( @{name.after_anonymous})?\.?$"
     );
     match nobody.captures(&fold(name)) {
         Some(found) if found.name("anonymous").is_some() => ANONYMOUS.to_owned(),

@@ -65,7 +65,7 @@ fn a_folder_of_recognised_pages_is_one_text() {
     }
     let notes = folder.exits(0, "extract t/a").1;
     assert!(
-        notes.contains("its 2 pages are read as one text, without 2 other files"),
+        notes.contains("its 2 pages are read as one text, without 1 other file"),
         "{notes}"
     );
     assert_eq!(

@@ -57,7 +57,12 @@ fn mark_after_the_end(paragraphs: &mut [Paragraph]) {
     };
     let last_part = &paragraphs[ending..];
     let after_the_end = last_part.iter().rposition(says_end).map(|end| end + 1);
-    let Some(after) = after_the_end.or_else(|| last_part.iter().position(names_printer)) else {
+    // A table of contents at the back closes the book as well.
+    let is_closing_list = |paragraph: &Paragraph| paragraph.dropped_as == Some(Reason::BackMatter);
+    let after = after_the_end
+        .or_else(|| last_part.iter().position(names_printer))
+        .or_else(|| Some(last_part.iter().rposition(is_closing_list)? + 1));
+    let Some(after) = after else {
         return;
     };
     let sign = trade_sign();
@@ -138,7 +143,7 @@ fn mark_colophon(paragraphs: &mut [Paragraph]) {
             && !paragraph.text.contains(['!', '?'])
         {
             start = at;
-        } else if paragraph.is_running_text() {
+        } else if paragraph.is_running_text() && paragraph.text.contains('\n') {
             break;
         }
     }

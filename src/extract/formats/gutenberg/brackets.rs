@@ -86,7 +86,7 @@ fn reason_by_label(bracket: &str) -> Option<Reason> {
         head(bracket.strip_prefix('[')?, LABEL_BYTES).trim_start_matches(['_', '*', '[', ' ']);
     // A bare word may open a stage direction, such as `[Music within.]`.
     let picture = phrases!(
-        r"(?i)^@{gutenberg.picture_labels}(?:\.? ?[0-9IVX]*[_*]?[:\]]|\.? ?[0-9])|^@{gutenberg.illustration}"
+        r"(?i)^@{gutenberg.picture_labels}(?:\.? ?[0-9IVX]*[_*]?[:\]]|\.? ?[0-9])|^@{gutenberg.illustration}|^[^ ]+ @{gutenberg.illustration}\.?\]"
     );
     // In any language, a word and a number before a colon.
     let note = phrases!(r"(?i)^@{gutenberg.note_labels}|^(?:[^ :\]0-9]+ )?[0-9]{1,4}[a-z]?: ");

@@ -112,6 +112,9 @@ fn without_paratext(
     footnotes::mark(&mut paragraphs, labels);
     lists::mark(&mut paragraphs);
     advertisements::mark(&mut paragraphs);
+    if let Some(title) = metadata.get("title") {
+        title_page::mark_advertisements_before(&mut paragraphs, title);
+    }
     let title_page = title_page::mark(&mut paragraphs, metadata.get("author"));
     imprint::offer(&title_page, metadata);
 

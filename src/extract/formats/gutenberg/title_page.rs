@@ -4,12 +4,14 @@
 //! The limits below were set by judgement. Each trades leaving some of a title page in against
 //! losing the heading of a first chapter.
 
+use regex::Regex;
+
 use super::imprint;
-use super::paragraphs::Paragraph;
+use super::paragraphs::{self, Paragraph, drop_all};
 use crate::model::dropped::Reason;
 use crate::model::metadata::author;
 use crate::model::metadata::word_lists::phrases;
-use crate::model::text::collapse;
+use crate::model::text::{collapse, fold};
 
 /// How far into a book its title page is looked for.
 const MAX_PAGE_BYTES: usize = 6000;
@@ -24,6 +26,52 @@ const MAX_NAME_BYTES: usize = 60;
 /// The longer a paragraph, the more words of the book trade it needs: another in this many bytes.
 const BYTES_PER_SIGN: usize = 300;
 
+/// Advertisements may put the title page this far into a book, but not past this share of it in
+/// per cent. They have a word of the book trade at least once in this many bytes.
+const MAX_ADVERTISED_BYTES: usize = 15_000;
+const MAX_ADVERTISED_PERCENT: usize = 10;
+const MAX_BYTES_PER_SIGN: usize = 1200;
+
+/// A title page names the author and the publisher within this many paragraphs of the title.
+const PAGE_PARAGRAPHS: usize = 12;
+
+/// Praise for other books is running text, so it is known only by the title page that follows it.
+pub(super) fn mark_advertisements_before(paragraphs: &mut [Paragraph], title: &str) {
+    let reach = paragraphs::bytes(paragraphs) * MAX_ADVERTISED_PERCENT / 100;
+    let (mut bytes, mut running_bytes, mut signs) = (0, 0, 0);
+    for (at, paragraph) in paragraphs.iter().enumerate() {
+        if bytes > reach.min(MAX_ADVERTISED_BYTES) || is_first_heading(paragraph) {
+            return;
+        }
+        if running_bytes > MAX_RUNNING_BYTES
+            && running_bytes <= signs * MAX_BYTES_PER_SIGN
+            && opens_title_page(&paragraphs[at..], title)
+        {
+            return drop_all(&mut paragraphs[..at], Reason::Advertisements);
+        }
+        if paragraph.is_kept() {
+            bytes += paragraph.text.len();
+            if paragraph.is_running_text() {
+                running_bytes += paragraph.text.len();
+            }
+            signs += usize::from(trade_words().is_match(paragraph.bare()));
+        }
+    }
+}
+
+fn opens_title_page(rest: &[Paragraph], title: &str) -> bool {
+    let first_line = rest[0].bare().lines().next().unwrap_or_default();
+    let page = || {
+        let near = rest.iter().take(PAGE_PARAGRAPHS);
+        near.take_while(|paragraph| !paragraph.is_prose())
+    };
+    !rest[0].follows_directly()
+        && !first_line.is_empty()
+        && fold(title).starts_with(&fold(first_line))
+        && page().any(|paragraph| is_by(paragraph) || names_people(paragraph, None))
+        && page().any(|paragraph| is_publishers(paragraph) || has_year(paragraph))
+}
+
 /// Returns the lines of the title page. Running text is part of it, as an epigraph or a subtitle,
 /// only if the publisher is named further on.
 pub(super) fn mark(paragraphs: &mut [Paragraph], author: Option<&str>) -> Vec<String> {
@@ -36,9 +84,7 @@ pub(super) fn mark(paragraphs: &mut [Paragraph], author: Option<&str>) -> Vec<St
         .filter(|(_, each)| each.is_kept())
     {
         bytes += paragraph.bare().len();
-        if bytes > MAX_PAGE_BYTES
-            || paragraph.is_heading(phrases!("(?i)^@{gutenberg.first_headings}(?:$|[ .:\n])"))
-        {
+        if bytes > MAX_PAGE_BYTES || is_first_heading(paragraph) {
             break;
         }
         let next = paragraphs
@@ -67,9 +113,7 @@ pub(super) fn mark(paragraphs: &mut [Paragraph], author: Option<&str>) -> Vec<St
         if running_bytes > MAX_RUNNING_BYTES {
             break;
         }
-        follows_by = paragraph.is_heading(phrases!(
-            "(?i)^(?:@{gutenberg.by}|@{gutenberg.translated_by})$"
-        ));
+        follows_by = is_by(paragraph);
     }
     let mut lines = Vec::new();
     for (at, paragraph) in paragraphs[..end].iter_mut().enumerate() {
@@ -87,13 +131,26 @@ pub(super) fn mark(paragraphs: &mut [Paragraph], author: Option<&str>) -> Vec<St
     lines
 }
 
+fn is_first_heading(paragraph: &Paragraph) -> bool {
+    paragraph.is_heading(phrases!("(?i)^@{gutenberg.first_headings}(?:$|[ .:\n])"))
+}
+
+fn is_by(paragraph: &Paragraph) -> bool {
+    paragraph.is_heading(phrases!(
+        "(?i)^(?:@{gutenberg.by}|@{gutenberg.translated_by})$"
+    ))
+}
+
+fn trade_words() -> &'static Regex {
+    phrases!("(?i)@{gutenberg.book_trade}|@{gutenberg.printers}|@{gutenberg.prices}")
+}
+
 fn is_publishers(paragraph: &Paragraph) -> bool {
     let words = paragraph.bare();
     if words.len() > MAX_RIGHTS_BYTES {
         return false;
     }
-    let trade = phrases!("(?i)@{gutenberg.book_trade}|@{gutenberg.printers}|@{gutenberg.prices}");
-    let signs = trade.find_iter(words).count();
+    let signs = trade_words().find_iter(words).count();
     // A sentence may mention an edition or a printer.
     let is_sentence = paragraph.is_running_text()
         && (paragraph.is_prose() || words.contains(['!', '?', '"']) || !has_year(paragraph));

@@ -186,7 +186,12 @@ fn note_at(paragraphs: &[Paragraph], at: usize) -> Option<usize> {
     {
         return Some(note_length(&paragraphs[at..]));
     }
-    if is_short && at < CREDIT_PARAGRAPHS && (is_credit(text) || credits_scans(text)) {
+    let is_labelled_note =
+        || phrases!("(?i)^@{gutenberg.note_labels}").is_match(text) && has_note_words(text, 2);
+    if is_short
+        && at < CREDIT_PARAGRAPHS
+        && (is_credit(text) || credits_scans(text) || is_labelled_note())
+    {
         return Some(1);
     }
     // In files that were joined, each book opens with its credit.
@@ -199,6 +204,10 @@ fn note_at(paragraphs: &[Paragraph], at: usize) -> Option<usize> {
         return Some(1);
     }
     let is_near_an_end = at < END_PARAGRAPHS || at + END_PARAGRAPHS > paragraphs.len();
+    // Transcribers draw a box round their notes, whatever they call them.
+    if is_near_an_end && text.trim_start().starts_with("+--") && has_note_words(text, 2) {
+        return Some(1);
+    }
     if (is_near_an_end || text.contains("Gutenberg")) && mentions_the_e_text(text) {
         return Some(1);
     }

@@ -22,11 +22,13 @@ use crate::model::dropped::Reason;
 use crate::model::metadata::{Basis, Metadata};
 
 /// The root elements of TEI, of its corpora, and of the TCP's and Michigan's own formats.
-const ROOTS: [&str; 7] = [
+const ROOTS: [&str; 9] = [
     "tei",
     "tei.2",
     "teicorpus",
     "teicorpus.2",
+    "sourcedoc",
+    "surface",
     "ets",
     "dlpstextclass",
     "text",
