@@ -220,6 +220,6 @@ impl Writer {
 
 /// A letter of a script that puts spaces between its words. Chinese and Japanese do not.
 fn is_spaced_letter(c: char) -> bool {
-    is_letter(c)
-        && !matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
+    let is_unspaced = matches!(u32::from(c), 0x2e80..=0x9fff | 0xf900..=0xfaff | 0x20000..=0x3ffff);
+    is_letter(c) && !is_unspaced
 }

@@ -28,7 +28,8 @@ fn every_reader_accounts_for_what_it_drops() {
     );
     assert_eq!(
         account(
-            "<html><script>var x</script><nav>casa</nav><main><p>era uma vez um rei<aside>uma nota</aside></main>rodapé</html>"
+            "<html><script>var x</script><nav>casa</nav><main><p>era uma vez um rei<aside>uma \
+             nota</aside></main>rodapé</html>"
         ),
         [("notes", 2), ("page_furniture", 2)]
     );
@@ -56,7 +57,8 @@ fn the_user_is_told_where_the_text_may_have_been_missed() {
     assert_eq!(
         read(mostly_notes).warnings,
         [
-            "most of the body was left out: 1 word kept, and 10 went as notes; --dropped shows what went"
+            "most of the body was left out: 1 word kept, and 10 went as notes; --dropped shows \
+             what went"
         ]
     );
     let english = "It was the end of the day, and he said so to her. ".repeat(9);
@@ -89,7 +91,8 @@ fn lines_are_dropped_by_a_pattern_before_words_are_rejoined() {
 fn a_line_with_an_unknown_marker_is_text() {
     assert_eq!(
         words(
-            "\\id MAT\n\\c 1\n\\p\n\\v 1 Havia um \\w rei|lemma=\"rei\"\\w*\\f + \\ft nota\\f* velho \\v 2 que\n\\q1 cantava\n"
+            "\\id MAT\n\\c 1\n\\p\n\\v 1 Havia um \\w rei|lemma=\"rei\"\\w*\\f + \\ft nota\\f* \
+             velho \\v 2 que\n\\q1 cantava\n"
         ),
         "Havia um rei velho que cantava"
     );
@@ -126,6 +129,7 @@ proptest! {
         }
         let text = read(format!("<TEI><text xml:lang='pt'><body>{body}</body></text></TEI>"));
         let dropped: u64 = text.dropped.words().map(|(_, words)| words).sum();
-        prop_assert_eq!(text.text.split_whitespace().count() + dropped as usize, elements.len() + 1);
+        let kept = text.text.split_whitespace().count();
+        prop_assert_eq!(kept + dropped as usize, elements.len() + 1);
     }
 }

@@ -90,9 +90,11 @@ fn assert_only_prose_stays(before: &str, after: &str) {
 #[test]
 fn what_stands_before_the_book_goes() {
     for before in [
-        "O MOINHO\n\nPOR\n\nANA LOBO\n\n  Quem espera sempre alcança, dizem os velhos da minha terra.\n\nLISBOA\nLivraria Nova\n1907\n\n\n\n",
+        "O MOINHO\n\nPOR\n\nANA LOBO\n\n  Quem espera sempre alcança, dizem os velhos da minha \
+         terra.\n\nLISBOA\nLivraria Nova\n1907\n\n\n\n",
         "INDICE\n\nO serão        1\nAs cartas     17\n\nO regresso\n\n\n\n",
-        "  ############\n\n  Hinweise zur Transkription\n\n  Drei Zeilen fehlen.\n\n  Das Ende auch.\n\n  ############\n\n\n\n",
+        "  ############\n\n  Hinweise zur Transkription\n\n  Drei Zeilen fehlen.\n\n  Das Ende \
+         auch.\n\n  ############\n\n\n\n",
         "┌──────────────┐\n│ Transcriber’s Notes │\n│ None. │\n└──────────────┘\n\n\n\n",
     ] {
         assert_only_prose_stays(before, "");
@@ -102,7 +104,8 @@ fn what_stands_before_the_book_goes() {
 #[test]
 fn what_stands_after_the_book_goes() {
     for after in [
-        "FIM\n\n\n\n_Novidades_\n\nO FAROL\n\nUma historia que ninguem larga antes de chegar ao fim.\n\nA SERRA, 1 vol. Preço 500\n",
+        "FIM\n\n\n\n_Novidades_\n\nO FAROL\n\nUma historia que ninguem larga antes de chegar \
+         ao fim.\n\nA SERRA, 1 vol. Preço 500\n",
         "\n\nO FAROL\n\nTerceira edição\n\nUma historia que ninguem larga.\n\nLIVRARIA NOVA\n",
         "FIM\n\n\nTypographia Central, rua Nova\n",
         "\n\nOpmerkingen van de bewerker\n\nTwee regels ontbreken.\n\nfiava\nfiaba\n",
@@ -136,7 +139,8 @@ fn an_appendix_a_first_poem_and_a_stage_direction_stay() {
 fn a_note_goes_whole_and_a_numbered_paragraph_stays() {
     for (source, expected) in [
         (
-            "Um[1] e dois[2].\n\n\n\nNOTAS:\n\n[1] Primeira.\n\nE continua.\n\n[2] Segunda:\n\n    um verso\n",
+            "Um[1] e dois[2].\n\n\n\nNOTAS:\n\n[1] Primeira.\n\nE continua.\n\n[2] Segunda:\n\
+             \n    um verso\n",
             "Um e dois.",
         ),
         (
@@ -235,7 +239,8 @@ fn the_world_librarys_licence_goes_wherever_it_stands() {
     let notice = "<<THIS ELECTRONIC VERSION IS LENT\nON TERMS.>>";
     let source = format!(
         "An Etext of Project Gutenberg and a firm.\n\n{notice}\n\n** SMALL PRINT! **\n\nTerms.\n\n\
-         [\"Small Print\" V.1]\n\nIt rains.\n\n{notice}\n\nIt stops.\n\nEnd of this Etext of A Play\n"
+         [\"Small Print\" V.1]\n\nIt rains.\n\n{notice}\n\nIt stops.\n\nEnd of this Etext of A \
+          Play\n"
     );
     assert_eq!(words(source), "It rains. It stops.");
 }
@@ -278,4 +283,19 @@ fn a_note_is_known_by_its_box_or_its_label() {
     ] {
         assert_eq!(words(&book(&format!("{note}\n\n\n{body}"))), body);
     }
+}
+
+#[test]
+fn a_chapter_stays_however_many_notes_it_has() {
+    let text = "Era uma vez um moleiro[1] que vivia[2] junto do rio[3], e ouvia a roda.";
+    let notes = "NOTAS\n\n[1] Um.\n\n[2] Dois.\n\n[3] Tres.";
+    let source = book(&format!("\n\n\nO RIO\n\n\n{text}\n\n\n{notes}\n\n").repeat(6));
+    let read = words(&source);
+    assert_eq!(read.matches("um moleiro que vivia").count(), 6);
+    assert!(!read.contains("Dois"), "{read}");
+}
+
+#[test]
+fn a_subscript_is_no_page_number() {
+    assert_eq!(words(&book("Bebia H_{2}O {37} fria.")), "Bebia H2O fria.");
 }

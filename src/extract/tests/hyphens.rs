@@ -60,7 +60,8 @@ fn the_text_shows_whether_markup_parts_two_words() {
     assert_eq!(
         words(tei(
             "",
-            "<p>o rei<pb/>disse que o rei disse, e des<pb/>pois tal<note>n</note>cousa, tal.<note>n</note>Fim</p>"
+            "<p>o rei<pb/>disse que o rei disse, e des<pb/>pois tal<note>n</note>cousa, \
+             tal.<note>n</note>Fim</p>"
         )),
         "o rei disse que o rei disse, e despois tal cousa, tal. Fim"
     );

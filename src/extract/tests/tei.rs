@@ -19,7 +19,8 @@ fn words_stay_whole_in_tei() {
             "bo! “ rekel",
         ),
         (
-            "<ab><lb/><gap unit='character'/> <w>aqui</w> <w>jaz</w><gap unit='character'/> <w>f<gap unit='chars'/><supplied>il</supplied>ho</w></ab>",
+            "<ab><lb/><gap unit='character'/> <w>aqui</w> <w>jaz</w><gap unit='character'/> \
+             <w>f<gap unit='chars'/><supplied>il</supplied>ho</w></ab>",
             "aqui jaz filho",
         ),
         (
@@ -217,7 +218,11 @@ fn the_language_asked_for_chooses_the_passages_however_it_is_spelt() {
 
 #[test]
 fn the_edition_is_the_text_whatever_the_root_declares() {
-    let source = "<TEI xml:lang='en'><text><body><head>A lamp</head><div type='edition' xml:lang='la'><ab><expan><abbr>f<am>f</am></abbr><ex>ecit</ex></expan> Felix<bibl>CIL 1</bibl></ab></div><div type='edition' subtype='lemmas'>facio</div><div type='translation' xml:lang='en'>Felix made it</div><div type='history'>Found</div></body></text></TEI>";
+    let source = "<TEI xml:lang='en'><text><body><head>A lamp</head><div type='edition' \
+     xml:lang='la'><ab><expan><abbr>f<am>f</am></abbr><ex>ecit</ex></expan> Felix<bibl>CIL \
+     1</bibl></ab></div><div type='edition' subtype='lemmas'>facio</div><div \
+     type='translation' xml:lang='en'>Felix made it</div><div type='history'>Found</div></body>\
+     </text></TEI>";
     assert_eq!(
         (words(source), fields(source, ["language"])),
         ("fecit Felix".to_owned(), ["la".to_owned()])
@@ -240,7 +245,8 @@ fn an_editors_divisions_go_unless_they_are_all_there_is() {
             "carta",
         ),
         (
-            "<div><bibl>Ed. 1930</bibl><p>como diz <bibl>Job</bibl></p></div><div type='app'>diz] dis</div>",
+            "<div><bibl>Ed. 1930</bibl><p>como diz <bibl>Job</bibl></p></div><div \
+             type='app'>diz] dis</div>",
             "como diz Job",
         ),
         (
@@ -248,7 +254,8 @@ fn an_editors_divisions_go_unless_they_are_all_there_is() {
             "Livro tradução",
         ),
         (
-            "<p><name><reg>Lisbon (city)</reg>Lixboa</name><ref type='noteAnchor'>1</ref> <restore><del>sim</del></restore></p>",
+            "<p><name><reg>Lisbon (city)</reg>Lixboa</name><ref type='noteAnchor'>1</ref> \
+             <restore><del>sim</del></restore></p>",
             "Lixboa sim",
         ),
     ] {
@@ -260,7 +267,8 @@ fn an_editors_divisions_go_unless_they_are_all_there_is() {
 fn one_level_of_a_word_is_read() {
     let source = tei(
         "",
-        "<p><w><choice>\n<me:facs>h&bar;</me:facs>\n<me:dipl>h<ex>ann</ex></me:dipl>\n<me:norm>hann</me:norm></choice></w> \
+        "<p><w><choice>\n<me:facs>h&bar;</me:facs>\n<me:dipl>h<ex>ann</ex></me:dipl>\n\
+         <me:norm>hann</me:norm></choice></w> \
          <w>\n<me:facs>&vins;a<lb/>&rrot;</me:facs>\n<me:dipl/>\n<me:norm>var</me:norm>\n</w> \
          <tok nform='que' fform='que'>q</tok><tok>,</tok> <w xml:lang='la'>&aeligacute;</w></p>",
     );
@@ -315,6 +323,7 @@ fn several_documents_in_a_file_are_several_texts() {
 
 #[test]
 fn a_letter_keeps_its_greeting_wherever_it_stands() {
-    let source = "<TEI><text><front><div type='salute'>Amigo</div><div>Resumo</div></front><body><p>vem</p></body><back><closer>Adeus</closer></back></text></TEI>";
+    let source = "<TEI><text><front><div type='salute'>Amigo</div><div>Resumo</div></front>\
+     <body><p>vem</p></body><back><closer>Adeus</closer></back></text></TEI>";
     assert_eq!(words(source), "Amigo vem Adeus");
 }

@@ -6,7 +6,8 @@ fn described<const N: usize>(header: &str, names: [&str; N]) -> [String; N] {
 
 fn file(title_statement: &str, source: &str) -> String {
     format!(
-        "<fileDesc><titleStmt>{title_statement}</titleStmt><sourceDesc>{source}</sourceDesc></fileDesc>"
+        "<fileDesc><titleStmt>{title_statement}</titleStmt><sourceDesc>{source}</sourceDesc>\
+         </fileDesc>"
     )
 }
 
@@ -36,15 +37,18 @@ fn a_work_is_dated_wherever_its_date_is_stated() {
             "-",
         ),
         (
-            "<correspAction type='received'><date when='1801'/></correspAction><correspAction type='sent'><date when='1800-12-30'/></correspAction>",
+            "<correspAction type='received'><date when='1801'/></correspAction><correspAction \
+             type='sent'><date when='1800-12-30'/></correspAction>",
             "1800",
         ),
         (
-            "<sourceDesc><listEvent><event type='print' when='1855'/><event type='premiere' when='1854'/></listEvent></sourceDesc>",
+            "<sourceDesc><listEvent><event type='print' when='1855'/><event type='premiere' \
+             when='1854'/></listEvent></sourceDesc>",
             "1854",
         ),
         (
-            "<titleStmt><editor>Eu</editor></titleStmt><sourceDesc><edition n='1'/><date type='publication'>1841</date></sourceDesc>",
+            "<titleStmt><editor>Eu</editor></titleStmt><sourceDesc><edition n='1'/><date \
+             type='publication'>1841</date></sourceDesc>",
             "1841",
         ),
         (
@@ -111,7 +115,8 @@ fn a_scholars_edition_or_life_is_never_the_works() {
 
 #[test]
 fn all_authors_and_translators_are_read() {
-    let people = "<author><persName><surname>Lobo</surname><forename>Ana</forename></persName></author>\
+    let people = "<author><persName><surname>Lobo</surname><forename>Ana</forename></persName>\
+     </author>\
         <author>Rui Sá<idno>Q1</idno></author><author role='illustrator'>Gil</author>\
         <editor role='translator'>Eva Luz (1800-1860)</editor><editor>Outro</editor>";
     assert_eq!(
@@ -128,7 +133,8 @@ fn all_authors_and_translators_are_read() {
         "<author>Ana Lobo</author>",
     );
     assert_eq!(described(&received, ["author"]), ["Ana Lobo"]);
-    let letter = "<correspDesc><correspAction type='sent'><persName>Ana Lobo</persName></correspAction></correspDesc>";
+    let letter = "<correspDesc><correspAction type='sent'><persName>Ana Lobo</persName>\
+     </correspAction></correspDesc>";
     assert_eq!(
         described(letter, ["author", "subgenre"]),
         ["Ana Lobo", "letter"]
@@ -138,7 +144,8 @@ fn all_authors_and_translators_are_read() {
 #[test]
 fn spelling_subgenre_and_form_are_read() {
     let header = "<editorialDecl><p>A ortografia foi actualizada.</p></editorialDecl><keywords>\
-        <term type='text.form'>verse</term><term type='text.genre.subgenre'>pastoral</term></keywords>";
+        <term type='text.form'>verse</term>\
+        <term type='text.genre.subgenre'>pastoral</term></keywords>";
     assert_eq!(
         described(header, ["spelling", "form", "subgenre"]),
         ["modernised", "verse", "pastoral"]

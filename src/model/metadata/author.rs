@@ -73,9 +73,11 @@ pub(crate) fn name(written: &str) -> String {
     if pattern!(r"(\w{3}|\))\.$").is_match(name) {
         name = &name[..name.len() - 1];
     }
-    let nobody = phrases!(
-        r"^(@{name.before_anonymous} )?((?<anonymous>@{name.anonymous})|@{name.unknown}(,? @{name.unknown})?)( @{name.after_anonymous})?\.?$"
-    );
+    let nobody = phrases!(concat!(
+        r"^(@{name.before_anonymous} )?",
+        r"((?<anonymous>@{name.anonymous})|@{name.unknown}(,? @{name.unknown})?)",
+        r"( @{name.after_anonymous})?\.?$",
+    ));
     match nobody.captures(&fold(name)) {
         Some(found) if found.name("anonymous").is_some() => ANONYMOUS.to_owned(),
         Some(_) => String::new(),

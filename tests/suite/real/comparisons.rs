@@ -2,7 +2,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use dair::{
-    AuthorTable, Catalogue, Comparison, Design, Measure, Rules, Sampling, Scheme, Text, Verdict,
+    AuthorTable, Catalogue, Comparison, Design, Measure, Metadata, Rules, Sampling, Scheme, Text,
+    Verdict,
 };
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -62,7 +63,14 @@ fn classical_and_modern_portuguese_differ_under_every_seed() {
 #[test]
 #[ignore = "needs real data"]
 fn a_real_transcription_has_a_share_and_a_nonsense_one_has_none() {
-    let (folder, catalogue) = diapt();
+    let (folder, mut catalogue) = diapt();
+    // Without its garbled newspapers, XX-2 has too few units to be shown to differ.
+    let mut newspapers = catalogue.entries().unwrap();
+    newspapers.retain(|entry| entry.name.ends_with("pt_imprensa.txt"));
+    let mut values = Metadata::default();
+    values.insert("use", "yes").unwrap();
+    catalogue.correct(&newspapers, &values, &[], &()).unwrap();
+
     let common = compare(&catalogue, 1, Rules::load("common", Path::new("")).ok());
     let share = common.difference("XIX-2", "XX-2").unwrap().spelling_share;
     assert!(share.unwrap().value > 20.0, "{share:?}");

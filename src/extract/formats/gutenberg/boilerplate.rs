@@ -62,7 +62,8 @@ fn end_marker() -> &'static Regex {
         r"(?-u)(?:\*\*\* ?)?(?:End|END) (?:of|OF)\s+(?i:(?:the|this)\s+)?",
         r"(?i:(?:is\s+)?copyrighted\s+)?(?:Project\s+Gutenberg|PROJECT\s+GUTENBERG)",
         r"|(?u:@{gutenberg.end_of}) (?:Proje[ck]t Gutenberg|Etextes)",
-        r"|End of this E-?(?:text|book) of |(?:START|END): FULL LICENSE|THE FULL PROJECT GUTENBERG LICENSE",
+        r"|End of this E-?(?:text|book) of ",
+        r"|(?:START|END): FULL LICENSE|THE FULL PROJECT GUTENBERG LICENSE",
     ))
 }
 

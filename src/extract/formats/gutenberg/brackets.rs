@@ -85,9 +85,10 @@ fn reason_by_label(bracket: &str) -> Option<Reason> {
     let words =
         head(bracket.strip_prefix('[')?, LABEL_BYTES).trim_start_matches(['_', '*', '[', ' ']);
     // A bare word may open a stage direction, such as `[Music within.]`.
-    let picture = phrases!(
-        r"(?i)^@{gutenberg.picture_labels}(?:\.? ?[0-9IVX]*[_*]?[:\]]|\.? ?[0-9])|^@{gutenberg.illustration}|^[^ ]+ @{gutenberg.illustration}\.?\]"
-    );
+    let picture = phrases!(concat!(
+        r"(?i)^@{gutenberg.picture_labels}(?:\.? ?[0-9IVX]*[_*]?[:\]]|\.? ?[0-9])",
+        r"|^@{gutenberg.illustration}|^[^ ]+ @{gutenberg.illustration}\.?\]",
+    ));
     // In any language, a word and a number before a colon.
     let note = phrases!(r"(?i)^@{gutenberg.note_labels}|^(?:[^ :\]0-9]+ )?[0-9]{1,4}[a-z]?: ");
     // Transcribers set a note of their own off with a space, or a line, inside the bracket.

@@ -54,9 +54,11 @@ impl Labels {
 }
 
 fn label() -> &'static regex::Regex {
-    pattern!(
-        r"\[(?:[0-9]{1,4}(?:[a-z]|[-.][0-9]{1,3})?|[A-Za-z]{1,2}|[IVXLC]{1,7}|[*†‡]{1,3})\]|\((?:[0-9]{1,4}|\*{1,3})\)|\{[0-9]{1,4}[a-z]?\}"
-    )
+    pattern!(concat!(
+        r"\[(?:[0-9]{1,4}(?:[a-z]|[-.][0-9]{1,3})?|[A-Za-z]{1,2}|[IVXLC]{1,7}|[*†‡]{1,3})\]",
+        r"|\((?:[0-9]{1,4}|\*{1,3})\)",
+        r"|\{[0-9]{1,4}[a-z]?\}",
+    ))
 }
 
 /// A paragraph that opens with a label.
@@ -231,10 +233,13 @@ fn mark_uncalled_notes(paragraphs: &mut [Paragraph]) {
         at += 1;
         while at < paragraphs.len() {
             let section = &paragraphs[at..at + section_length(&paragraphs[at..])];
-            let notes = section.iter().filter(|each| {
+            let is_note = |each: &&Paragraph| {
                 each.dropped_as == Some(Reason::Notes) || refers.is_match(each.bare())
-            });
-            if notes.count() * 3 < section.len() {
+            };
+            // The next chapter may have many notes too, but it opens with its text.
+            let mut opening = section.iter().take_while(|each| !is_note(each));
+            let opens_with_text = opening.any(Paragraph::is_running_text) && at > heading + 1;
+            if opens_with_text || section.iter().filter(is_note).count() * 3 < section.len() {
                 break;
             }
             at += section.len();

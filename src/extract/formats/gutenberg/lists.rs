@@ -118,7 +118,11 @@ fn list_length(rest: &[Paragraph], titles: &HashSet<String>) -> usize {
 
 fn ends_in_page(line: &str) -> bool {
     let tail = &line[line.ceil_char_boundary(line.len().saturating_sub(30))..];
-    pattern!(r"(?-u)(?:  |\. ?\.|, |\t|[Pp](?:a?g|l)?\.)[ .]*(?:[0-9]{1,4}(?:-+[0-9]+)?|[ivxl]{1,6})(?: ?(?:ff?|n))?[.,;]?$").is_match(tail.trim_end())
+    let leader_and_page = pattern!(concat!(
+        r"(?-u)(?:  |\. ?\.|, |\t|[Pp](?:a?g|l)?\.)[ .]*",
+        r"(?:[0-9]{1,4}(?:-+[0-9]+)?|[ivxl]{1,6})(?: ?(?:ff?|n))?[.,;]?$",
+    ));
+    leader_and_page.is_match(tail.trim_end())
 }
 
 fn most_lines(paragraph: &Paragraph, test: impl Fn(&str) -> bool) -> bool {
@@ -135,9 +139,10 @@ fn has_pages_throughout(paragraph: &Paragraph) -> bool {
 
 /// Entries that open with the numbers of their chapters. A number alone is the chapter itself.
 fn is_numbered(paragraph: &Paragraph) -> bool {
-    let numbered = phrases!(
-        r"^[\s_=]*(?:(?i:@{gutenberg.chapters})\.? +)?(?:[IVXLC]+|[0-9]+)(?:[.:)]|  |--)[-—. ]*[^\s.]"
-    );
+    let numbered = phrases!(concat!(
+        r"^[\s_=]*(?:(?i:@{gutenberg.chapters})\.? +)?",
+        r"(?:[IVXLC]+|[0-9]+)(?:[.:)]|  |--)[-—. ]*[^\s.]",
+    ));
     let is_short = paragraph.text.len() < MAX_NUMBERED_BYTES
         || paragraph.text.ends_with(|c: char| c.is_ascii_digit());
     (is_short && numbered.is_match(paragraph.text))

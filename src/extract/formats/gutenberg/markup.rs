@@ -36,7 +36,9 @@ pub(super) fn to_plain_text(book: String, dropped: &mut Dropped) -> String {
     let book = replace(book, bracketed_letter, |found: &Captures| {
         letter_for(found[0].trim_matches(['[', ']']))
     });
-    let book = replace(book, pattern!(r"\[(?:[0-9]{1,4}|\*+)\]|\{[0-9]{1,4}\}"), "");
+    // The figure in `H_{2}O` is a subscript; any other in braces is a page or a call.
+    let anchor = pattern!(r"_\{([0-9]{1,4})\}|\[(?:[0-9]{1,4}|\*+)\]|\{[0-9]{1,4}\}");
+    let book = replace(book, anchor, "$1");
     // `[A]` calls a footnote, but `[A]nd` restores a letter.
     let book = replace(book, pattern!(r"\[[A-Z]\]([\s.,;:!?)»”]|$)"), "$1");
     let book = without_running_heads(book, dropped);

@@ -6,6 +6,7 @@ mod dates;
 mod documents;
 mod genre;
 mod header;
+mod languages;
 mod people;
 mod printing;
 mod roles;

@@ -138,9 +138,10 @@ fn person(credit: Node, header: Node) -> Option<Person> {
         return None;
     }
     // Catalogues put a role after the name: `Horstmann, Carl, ed.`
-    let marked = pattern!(
-        r"(?-u), (?:joint )?(?:(?<translator>tr|trans|translator)|(?<author>(?:supposed )?author)|eds?|editor|comp|compiler)\b"
-    )
+    let marked = pattern!(concat!(
+        r"(?-u), (?:joint )?(?:(?<translator>tr|trans|translator)",
+        r"|(?<author>(?:supposed )?author)|eds?|editor|comp|compiler)\b",
+    ))
     .captures(&written);
     let life = life(credit);
     let part = match &marked {

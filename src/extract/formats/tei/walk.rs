@@ -8,7 +8,6 @@ use crate::extract::hyphens::{NOTE_SEAM, PAGE_SEAM};
 use crate::extract::writer::{Gap, Writer};
 use crate::extract::xml::{Kind, Node};
 use crate::model::dropped::Reason;
-use crate::model::metadata::language;
 
 /// The TCP's older files mark a word divided at a line's end with these.
 const BARS: [char; 2] = ['∣', '¦'];
@@ -54,17 +53,9 @@ pub(super) struct Walk<'a> {
     pub(super) is_in_word: bool,
     pub(super) is_in_expansion: bool,
     /// The value of `xml:lang` that was last found to be the text's language.
-    own_tag: String,
+    pub(super) own_tag: String,
     has_bars: bool,
     scratch: String,
-}
-
-/// How an element's language compares with that of the text.
-#[derive(PartialEq)]
-enum Marked {
-    Own,
-    Other(String),
-    Unmarked,
 }
 
 impl<'a> Walk<'a> {
@@ -172,7 +163,7 @@ impl<'a> Walk<'a> {
                     match role {
                         Role::Level => self.level(child, parent),
                         Role::Citation => self.citation(child, parent),
-                        // A word that is tagged as such is whole, and so is one whose letters were supplied.
+                        // A tagged word is whole, and so is one whose letters were supplied.
                         Role::Gap if previous == Role::Word => {
                             self.out.gap(Gap::Space);
                             self.element(child, role);
@@ -195,7 +186,7 @@ impl<'a> Walk<'a> {
                 Kind::Text => {
                     let text = child.source();
                     let is_blank = text.trim_ascii_start().is_empty();
-                    // The TCP indents between elements even inside a word; a true space comes first.
+                    // The TCP indents even inside a word; a true space comes first.
                     let in_word = |role| matches!(role, Role::Glyph | Role::Gap);
                     let is_indentation = is_blank
                         && text.starts_with(['\n', '\r'])
@@ -233,28 +224,6 @@ impl<'a> Walk<'a> {
         self.tally.kept - before
     }
 
-    /// Of several languages, it is enough that one is the text's, at any stage.
-    fn marked_language(&mut self, element: Node) -> Marked {
-        let Some(written) = element.attribute("lang") else {
-            return Marked::Unmarked;
-        };
-        if written == self.own_tag {
-            return Marked::Own;
-        }
-        let own = self.plan.language.as_deref().map(language::modern);
-        let mut first_other = None;
-        for code in written.split_whitespace().map(language::code) {
-            if Some(language::modern(&code)) == own {
-                self.own_tag = written.to_string();
-                return Marked::Own;
-            }
-            if !code.is_empty() {
-                first_other.get_or_insert(code);
-            }
-        }
-        first_other.map_or(Marked::Own, Marked::Other)
-    }
-
     pub(super) fn element(&mut self, element: Node, role: Role) {
         if self.is_left_out(element, role) {
             return;
@@ -263,20 +232,11 @@ impl<'a> Walk<'a> {
         if matches!(role, Role::Word | Role::Name) || self.is_in_word {
             return self.own_element(element, role);
         }
-        let other = match self.marked_language(element) {
-            Marked::Other(language) => Some(language),
-            Marked::Unmarked if role == Role::Foreign => None,
-            Marked::Own | Marked::Unmarked => return self.own_element(element, role),
-        };
-        self.out.gap(Gap::Space);
-        let bytes = self.foreign_passage(element);
-        if let Some(language) = other {
-            *self.tally.foreign.entry(language).or_default() += bytes;
-        }
+        self.element_by_language(element, role);
     }
 
     /// Leaves out an element that is not the author's, whatever its language.
-    fn is_left_out(&mut self, element: Node, role: Role) -> bool {
+    pub(super) fn is_left_out(&mut self, element: Node, role: Role) -> bool {
         match role {
             Role::Dropped(reason @ (Reason::FrontMatter | Reason::BackMatter))
                 if element.elements().any(roles::is_part_of_letter) =>
@@ -318,34 +278,7 @@ impl<'a> Walk<'a> {
         true
     }
 
-    /// Leaves out a passage in another language, and returns how many bytes went. A bilingual
-    /// book marks its own language again inside the other's divisions.
-    fn foreign_passage(&mut self, foreign: Node) -> usize {
-        let is_marked =
-            |node: Node| node.kind() == Kind::Element && node.attribute("lang").is_some();
-        if !foreign.descendants().any(is_marked) {
-            return self.leave_out(foreign, Reason::OtherLanguage);
-        }
-        let mut bytes = 0;
-        for child in foreign.children() {
-            if child.kind() != Kind::Element {
-                self.out
-                    .dropped
-                    .add(Reason::OtherLanguage, &child.characters());
-                bytes += child.source().trim_ascii().len();
-            } else if self.is_left_out(child, role(child)) {
-                continue;
-            } else if self.marked_language(child) == Marked::Own {
-                self.own_element(child, role(child));
-                self.out.gap(Gap::Space);
-            } else {
-                bytes += self.foreign_passage(child);
-            }
-        }
-        bytes
-    }
-
-    fn own_element(&mut self, element: Node, role: Role) {
+    pub(super) fn own_element(&mut self, element: Node, role: Role) {
         match role {
             Role::Division | Role::Block => {
                 self.within(element, Gap::Paragraph);

@@ -56,7 +56,10 @@ impl Dialect {
     /// Also without a gloss, which the Yiddish corpus gives as in `melekh^king`.
     pub(super) fn without_lemma(self, leaf: &str) -> &str {
         // Some corpora have lemmas only for punctuation: `,-,`.
-        let is_doubled_sign = matches!(leaf.as_bytes(), [sign, b'-', again] if sign == again && sign.is_ascii_punctuation());
+        let is_doubled_sign = match leaf.as_bytes() {
+            [sign, b'-', again] => sign == again && sign.is_ascii_punctuation(),
+            _ => false,
+        };
         let cut = if self.has_lemmas || is_doubled_sign {
             // Where the word has hyphens of its own, its lemma has them too.
             let hyphens = || leaf.bytes().enumerate().filter(|&(_, byte)| byte == b'-');
