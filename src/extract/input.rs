@@ -82,7 +82,11 @@ impl<'a> Input<'a> {
         }
         let (text, encoding) = decode(self.bytes, self.given_encoding);
         check_is_text(self.name, &text)?;
-        let text = without_nuls(text);
+        let mut text = without_nuls(text);
+        // Old Macintosh files end their lines with `\r` alone, which no reader looks for.
+        if !text.contains('\n') && text.contains('\r') {
+            text = text.replace('\r', "\n").into();
+        }
         Ok(&self.decoded.get_or_init(|| Decoded { text, encoding }).text)
     }
 

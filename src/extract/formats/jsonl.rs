@@ -12,7 +12,7 @@ use crate::extract::members::Members;
 use crate::extract::reader::{Clue, Reader, register};
 use crate::model::metadata::Metadata;
 use crate::model::text::with_unix_line_ends;
-use crate::{Error, Result};
+use crate::{Error, Result, pattern};
 
 /// The keys that may hold the text, best first.
 const TEXT_KEYS: [&str; 3] = ["text", "content", "body"];
@@ -34,7 +34,9 @@ impl Reader for JsonLines {
     }
 
     fn recognises(&self, file: &Input) -> Result<bool> {
-        Ok(*file.syntax()? == Syntax::Json)
+        // By its name too, so that a stray first line is an error and the keys are not measured.
+        let is_named = pattern!(r"(?i)\.(jsonl|ndjson)(\.gz)?$").is_match(file.name);
+        Ok(is_named || *file.syntax()? == Syntax::Json)
     }
 
     fn read(&self, file: &Input) -> Result<Vec<Extracted>> {

@@ -258,7 +258,7 @@ fn advertisements_go_before_a_title_page_and_after_closing_contents() {
     let page = "\n\nO MOINHO\n\nBY\n\nANA LOBO\n\nLISBOA\n1880\n\n\n\n\n";
     let contents = "\n\n\nCONTENTS\n\nO rio      1\nA roda     9\n\n\n\n\n";
     let source = book(&format!("{praise}{page}{chapter}{contents}{praise}"));
-    assert_eq!(words(&source), words(&book(&chapter)));
+    assert_eq!(words(&source), words(book(&chapter)));
 
     // A preface may stand before the title page too.
     let preface = &chapter[..chapter.len() / 20];
@@ -281,7 +281,7 @@ fn a_note_is_known_by_its_box_or_its_label() {
          reads these pages may pass over it or not, as he pleases, and lose little of the story \
          by either course, for it says only what the line has said before it in other words.",
     ] {
-        assert_eq!(words(&book(&format!("{note}\n\n\n{body}"))), body);
+        assert_eq!(words(book(&format!("{note}\n\n\n{body}"))), body);
     }
 }
 
@@ -297,5 +297,5 @@ fn a_chapter_stays_however_many_notes_it_has() {
 
 #[test]
 fn a_subscript_is_no_page_number() {
-    assert_eq!(words(&book("Bebia H_{2}O {37} fria.")), "Bebia H2O fria.");
+    assert_eq!(words(book("Bebia H_{2}O {37} fria.")), "Bebia H2O fria.");
 }

@@ -227,3 +227,21 @@ proptest! {
         prop_assert_eq!(read(&text).text, text);
     }
 }
+
+#[test]
+fn lines_may_end_in_a_carriage_return_alone() {
+    for source in [
+        "# text = um rei\n1\tum\t_\t_\t_\t_\t_\t_\t_\t_\n2\trei\t_\t_\t_\t_\t_\t_\t_\t_\n\n",
+        "<text id=\"a\">\n<s>\num\tD\nrei\tN\n</s>\n</text>\n",
+        &tei("", "<p>um re-\ni</p>"),
+    ] {
+        assert_eq!(words(source.replace('\n', "\r")), "um rei");
+    }
+}
+
+#[test]
+fn json_lines_with_a_stray_line_are_refused() {
+    let source = b"// exported\n{\"text\": \"um rei\"}\n";
+    let error = extract("a.jsonl", source[..].into(), &ReadOptions::default()).err();
+    assert!(error.unwrap().to_string().contains("line 1"));
+}
