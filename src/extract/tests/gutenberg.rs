@@ -289,13 +289,26 @@ fn a_note_is_known_by_its_box_or_its_label() {
 fn a_chapter_stays_however_many_notes_it_has() {
     let text = "Era uma vez um moleiro[1] que vivia[2] junto do rio[3], e ouvia a roda.";
     let notes = "NOTAS\n\n[1] Um.\n\n[2] Dois.\n\n[3] Tres.";
-    let source = book(&format!("\n\n\nO RIO\n\n\n{text}\n\n\n{notes}\n\n").repeat(6));
-    let read = words(&source);
-    assert_eq!(read.matches("um moleiro que vivia").count(), 6);
-    assert!(!read.contains("Dois"), "{read}");
+    for gap in ["", "\n\n\n"] {
+        let chapter = format!("{gap}O RIO\n\n\n{text}\n\n\n{notes}\n\n\n");
+        let read = words(book(&chapter.repeat(6)));
+        assert_eq!(read.matches("um moleiro que vivia").count(), 6);
+        assert!(!read.contains("Dois"), "{read}");
+    }
 }
 
 #[test]
 fn a_subscript_is_no_page_number() {
     assert_eq!(words(book("Bebia H_{2}O {37} fria.")), "Bebia H2O fria.");
+}
+
+#[test]
+fn a_chapter_stays_between_two_blocks_of_notes() {
+    for call in ["", "[1]"] {
+        let source = book(&format!(
+            "Um[1] rei[1].\n\nNOTAS:\n\n[1] Primeira.\n\n\nII\n\nUma{call} rainha.\n\n\
+             NOTAS:\n\n[1] Segunda."
+        ));
+        assert_eq!(words(source), "Um rei. II Uma rainha.");
+    }
 }

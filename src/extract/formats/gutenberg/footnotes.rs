@@ -16,7 +16,7 @@ use crate::pattern;
 const MIN_ROUND_NOTES: usize = 3;
 const MIN_PAIRED_PERCENT: usize = 80;
 
-/// The most that is taken to go on from the last note under a heading.
+/// The most that is taken to go on from the last note under a heading, or to one without a call.
 const MAX_CONTINUATION_BYTES: usize = 3000;
 
 /// The most that stands between the first two notes of a block that has no heading.
@@ -131,8 +131,12 @@ pub(super) fn mark(paragraphs: &mut [Paragraph], labels: &mut Labels) {
         });
         let goes_on_to = |next: &&Note| {
             let between = &paragraphs[at + 1..next.at.max(at + 1)];
+            // Where calls are missing, the next chapter may lie between two blocks of notes.
+            let ends_block = |each: &Paragraph| each.opens_section() || is_notes_heading(each);
             (is_under_heading || joins || between.len() <= MAX_PARAGRAPHS_BETWEEN)
-                && !between.iter().any(Paragraph::opens_section)
+                && !between.iter().any(ends_block)
+                && (next.called_at.is_some()
+                    || paragraphs::bytes(between) <= MAX_CONTINUATION_BYTES)
         };
         let end = match next.filter(goes_on_to) {
             Some(next) => next.at.max(at + 1),
@@ -225,7 +229,9 @@ fn mark_uncalled_notes(paragraphs: &mut [Paragraph]) {
         phrases!(r"(?i)^(?:@{gutenberg.page_references}\.? *[0-9ivxl]|[0-9]{1,4}[.):\]] )");
     let mut at = paragraphs::start_of_last(ENDNOTES_PERCENT, paragraphs);
     while at < paragraphs.len() {
-        if !is_notes_heading(&paragraphs[at]) || paragraphs[at].follows_directly() {
+        // A heading that has gone stood over notes that were called, whose end is known.
+        let first = &paragraphs[at];
+        if !first.is_kept() || !is_notes_heading(first) || first.follows_directly() {
             at += 1;
             continue;
         }
@@ -239,7 +245,12 @@ fn mark_uncalled_notes(paragraphs: &mut [Paragraph]) {
             // The next chapter may have many notes too, but it opens with its text.
             let mut opening = section.iter().take_while(|each| !is_note(each));
             let opens_with_text = opening.any(Paragraph::is_running_text) && at > heading + 1;
-            if opens_with_text || section.iter().filter(is_note).count() * 3 < section.len() {
+            // Chapters that are not set apart show by the headings of their own notes.
+            let holds_chapters = section[1..].iter().any(is_notes_heading);
+            if opens_with_text
+                || holds_chapters
+                || section.iter().filter(is_note).count() * 3 < section.len()
+            {
                 break;
             }
             at += section.len();
