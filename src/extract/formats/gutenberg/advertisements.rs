@@ -4,6 +4,8 @@
 //! The limits below were set by judgement. Each trades leaving advertisements in against losing
 //! the end of a book that talks of money.
 
+use std::sync::LazyLock;
+
 use regex::Regex;
 
 use super::paragraphs::{self, Paragraph, drop_all, section_length};
@@ -65,7 +67,6 @@ fn mark_after_the_end(paragraphs: &mut [Paragraph]) {
     let Some(after) = after else {
         return;
     };
-    let sign = trade_sign();
     let mut at = ending + after;
     // The sections since this one have had too little prose to be the author's.
     let mut doubtful = at;
@@ -75,7 +76,7 @@ fn mark_after_the_end(paragraphs: &mut [Paragraph]) {
         at += section.len();
         let kept = || section.iter().filter(|paragraph| paragraph.is_kept());
         let signs = kept()
-            .filter(|paragraph| sign.is_match(paragraph.text))
+            .filter(|paragraph| has_trade_sign(paragraph.text))
             .count();
         let all_bytes: usize = kept().map(|paragraph| paragraph.text.len()).sum();
         let running = kept().filter(|paragraph| paragraph.is_running_text());
@@ -99,8 +100,7 @@ fn mark_displayed(paragraphs: &mut [Paragraph]) {
     for (at, paragraph) in paragraphs.iter().enumerate().skip(first).rev() {
         if paragraph.is_kept() {
             bytes += paragraph.text.len();
-            signs +=
-                usize::from(!paragraph.is_running_text() && trade_sign().is_match(paragraph.text));
+            signs += usize::from(!paragraph.is_running_text() && has_trade_sign(paragraph.text));
         }
         if bytes > (signs + 1) * MAX_BYTES_BETWEEN_PRICES {
             break;
@@ -118,6 +118,15 @@ fn mark_displayed(paragraphs: &mut [Paragraph]) {
     if all_signs >= MIN_DISPLAYED_SIGNS {
         drop_all(&mut paragraphs[start..], Reason::Advertisements);
     }
+}
+
+fn has_trade_sign(text: &str) -> bool {
+    // Word boundaries make the search many times slower in text with accents, so it is first made
+    // without them.
+    static UNBOUNDED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&trade_sign().as_str().replace(r"\b", "")).expect("it is valid without them")
+    });
+    UNBOUNDED.is_match(text) && trade_sign().is_match(text)
 }
 
 fn trade_sign() -> &'static Regex {

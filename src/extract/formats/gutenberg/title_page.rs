@@ -38,14 +38,16 @@ const PAGE_PARAGRAPHS: usize = 12;
 /// Praise for other books is running text, so it is known only by the title page that follows it.
 pub(super) fn mark_advertisements_before(paragraphs: &mut [Paragraph], title: &str) {
     let reach = paragraphs::bytes(paragraphs) * MAX_ADVERTISED_PERCENT / 100;
-    let (mut bytes, mut running_bytes, mut signs) = (0, 0, 0);
+    let (mut bytes, mut running_bytes) = (0, 0);
     for (at, paragraph) in paragraphs.iter().enumerate() {
         if bytes > reach.min(MAX_ADVERTISED_BYTES) || is_first_heading(paragraph) {
             return;
         }
+        let is_sign = |each: &&Paragraph| each.is_kept() && trade_words().is_match(each.bare());
+        let signs = || paragraphs[..at].iter().filter(is_sign).count();
         if running_bytes > MAX_RUNNING_BYTES
-            && running_bytes <= signs * MAX_BYTES_PER_SIGN
             && opens_title_page(&paragraphs[at..], title)
+            && running_bytes <= signs() * MAX_BYTES_PER_SIGN
         {
             return drop_all(&mut paragraphs[..at], Reason::Advertisements);
         }
@@ -54,7 +56,6 @@ pub(super) fn mark_advertisements_before(paragraphs: &mut [Paragraph], title: &s
             if paragraph.is_running_text() {
                 running_bytes += paragraph.text.len();
             }
-            signs += usize::from(trade_words().is_match(paragraph.bare()));
         }
     }
 }
