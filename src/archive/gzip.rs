@@ -19,6 +19,16 @@ pub(crate) fn inner_name(name: &str) -> &str {
     }
 }
 
+/// Whether the last extension is among these, not counting `.gz`.
+pub(crate) fn has_extension_among(name: &str, extensions: &[&str]) -> bool {
+    let own = inner_name(name).rsplit_once('.');
+    own.is_some_and(|(_, own)| {
+        extensions
+            .iter()
+            .any(|other| own.eq_ignore_ascii_case(other))
+    })
+}
+
 /// What a gzip file holds. Any other file is returned as it is.
 pub(crate) fn unpacked<'a>(name: &str, bytes: Cow<'a, [u8]>) -> Result<Cow<'a, [u8]>> {
     if !bytes.starts_with(SIGNATURE) {

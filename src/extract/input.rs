@@ -85,7 +85,7 @@ impl<'a> Input<'a> {
         let mut text = without_nuls(text);
         // Old Macintosh files end their lines with `\r` alone, which no reader looks for.
         if !text.contains('\n') && text.contains('\r') {
-            text = text.replace('\r', "\n").into();
+            text = with_unix_line_ends(&text).into_owned().into();
         }
         Ok(&self.decoded.get_or_init(|| Decoded { text, encoding }).text)
     }

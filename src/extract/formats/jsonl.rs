@@ -6,13 +6,14 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::stated::Stated;
+use crate::archive::gzip::has_extension_among;
 use crate::extract::Extracted;
 use crate::extract::input::{Input, Syntax};
 use crate::extract::members::Members;
 use crate::extract::reader::{Clue, Reader, register};
 use crate::model::metadata::Metadata;
 use crate::model::text::with_unix_line_ends;
-use crate::{Error, Result, pattern};
+use crate::{Error, Result};
 
 /// The keys that may hold the text, best first.
 const TEXT_KEYS: [&str; 3] = ["text", "content", "body"];
@@ -35,7 +36,7 @@ impl Reader for JsonLines {
 
     fn recognises(&self, file: &Input) -> Result<bool> {
         // By its name too, so that a stray first line is an error and the keys are not measured.
-        let is_named = pattern!(r"(?i)\.(jsonl|ndjson)(\.gz)?$").is_match(file.name);
+        let is_named = has_extension_among(file.name, &["jsonl", "ndjson"]);
         Ok(is_named || *file.syntax()? == Syntax::Json)
     }
 

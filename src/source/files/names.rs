@@ -1,6 +1,6 @@
 //! What a file's name says of it.
 
-use crate::archive::gzip;
+use crate::archive::gzip::has_extension_among;
 
 /// Tables, catalogues and settings lie beside texts, and are told by their names.
 const NOT_TEXTS: [&str; 12] = [
@@ -51,16 +51,6 @@ const DOCUMENTATION_IN_CAPITALS: [&str; 7] = [
 const DOCUMENTATION_WITH_SUFFIX: [&str; 4] = ["README", "Readme", "readme", "LICENSE"];
 
 pub(super) const ARCHIVES: [&str; 4] = [".zip", ".tar", ".tar.gz", ".tgz"];
-
-/// Whether the last extension is among these, not counting `.gz`.
-pub(super) fn has_extension_among(name: &str, extensions: &[&str]) -> bool {
-    let own = gzip::inner_name(name).rsplit_once('.');
-    own.is_some_and(|(_, own)| {
-        extensions
-            .iter()
-            .any(|other| own.eq_ignore_ascii_case(other))
-    })
-}
 
 pub(super) fn is_archive(name: &str) -> bool {
     ARCHIVES.iter().any(|ending| {

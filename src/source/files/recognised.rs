@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use super::names::has_extension_among;
 use super::pages::{by_folder, join_pages};
 use super::{Content, File};
 use crate::Progress;
-use crate::archive::gzip;
+use crate::archive::gzip::{self, has_extension_among};
 use crate::extract::RecognisedPages;
 use crate::model::text::counted;
 

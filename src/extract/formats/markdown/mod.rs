@@ -57,12 +57,7 @@ impl Reader for Markdown {
 }
 
 pub(crate) fn is_markdown(name: &str) -> bool {
-    let extension = gzip::inner_name(name).rsplit_once('.');
-    extension.is_some_and(|(_, own)| {
-        EXTENSIONS
-            .iter()
-            .any(|known| own.eq_ignore_ascii_case(known))
-    })
+    gzip::has_extension_among(name, &EXTENSIONS)
 }
 
 #[derive(Default)]
